@@ -1,0 +1,1 @@
+riffle_layer(query riffle_model PkgConfig::xxhash absl::strings)

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "redis/call.h"
+#include "redis/pipeline.h"
+#include "redis/reply.h"
+#include "riffle/options.h"
+
+namespace riffle::redis {
+
+// A read that has been sent. The pipeline, the call and the client must outlive it. It may be
+// dropped unfinished.
+class PendingRead {
+ public:
+  // Waits for the replies, as Client::read does.
+  Replies finish();
+};
+
+// One Redis: a server, a Sentinel's master or a Cluster. Thread-safe. It follows redirections and
+// failovers, and reconnects. Error replies that are not about those come back as replies.
+class Client {
+ public:
+  // Throws `invalid_setting`. Does not connect.
+  Client(std::string_view url, const Options& options);
+
+  // For commands that are harmless to repeat. Throws `unavailable`.
+  Replies read(const Pipeline& pipeline, Call& call);
+
+  // The same in two halves, to work while Redis does.
+  PendingRead begin_read(const Pipeline& pipeline, Call& call);
+
+  // Never repeats a command that may have run: its reply is Kind::lost. A command that certainly
+  // did not run and could not be made to gets an error reply that checked() throws as
+  // `unavailable`. With Options::wait_replicas, throws `outcome_unknown` if too few confirm.
+  Replies write(const Pipeline& pipeline, Call& call);
+
+  // The replies of each master to the same keyless commands, in an order that is stable for as long
+  // as the topology is.
+  std::vector<Replies> read_from_each_master(const Pipeline& pipeline, Call& call);
+
+  // Whether the keys of one command must share a slot.
+  bool is_cluster(Call& call);
+
+  // For messages: where Redis is, without credentials.
+  const std::string& address() const;
+};
+
+}  // namespace riffle::redis
