@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -11,12 +12,25 @@
 
 namespace riffle::redis {
 
+class Exchange;
+class Topology;
+
 // A read that has been sent. The pipeline, the call and the client must outlive it. It may be
 // dropped unfinished.
 class PendingRead {
  public:
+  PendingRead(PendingRead&&) noexcept;
+  PendingRead& operator=(PendingRead&&) noexcept;
+  ~PendingRead();
+
   // Waits for the replies, as Client::read does.
   Replies finish();
+
+ private:
+  friend class Client;
+  explicit PendingRead(std::unique_ptr<Exchange> exchange);
+
+  std::unique_ptr<Exchange> exchange_;
 };
 
 // One Redis: a server, a Sentinel's master or a Cluster. Thread-safe. It follows redirections and
@@ -25,6 +39,7 @@ class Client {
  public:
   // Throws `invalid_setting`. Does not connect.
   Client(std::string_view url, const Options& options);
+  ~Client();
 
   // For commands that are harmless to repeat. Throws `unavailable`.
   Replies read(const Pipeline& pipeline, Call& call);
@@ -46,6 +61,10 @@ class Client {
 
   // For messages: where Redis is, without credentials.
   const std::string& address() const;
+
+ private:
+  std::unique_ptr<Topology> topology_;
+  unsigned wait_replicas_;
 };
 
 }  // namespace riffle::redis

@@ -2,9 +2,11 @@
 
 #include <concepts>
 #include <cstddef>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace riffle::redis {
 
@@ -39,8 +41,33 @@ class Pipeline {
   Pipeline& arg(std::integral auto number) { return arg(std::to_string(number)); }
 
   // The number of commands.
-  size_t size() const;
-  bool empty() const { return size() == 0; }
+  size_t size() const { return commands_.size(); }
+  bool empty() const { return commands_.empty(); }
+
+  // The key that routes a command.
+  std::optional<std::string_view> key(size_t index) const;
+
+  // All the commands, or one, as Redis reads them. Scripts go by hash.
+  std::string_view encoded() const { return encoded_; }
+  std::string_view encoded(size_t index) const;
+
+  bool is_script(size_t index) const { return commands_[index].script != nullptr; }
+  void append_with_source(std::string& out, size_t index) const;
+
+ private:
+  // Offsets are into encoded_.
+  struct Command {
+    size_t begin = 0;
+    size_t words = 0;
+    size_t key_end = 0;  // 0 without a key.
+    size_t key_size = 0;
+    const Script* script = nullptr;
+  };
+
+  Pipeline& routing_key(std::string_view key);
+
+  std::string encoded_;
+  std::vector<Command> commands_;
 };
 
 }  // namespace riffle::redis

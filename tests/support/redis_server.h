@@ -1,23 +1,55 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <memory>
 #include <string>
+#include <string_view>
 #include <vector>
 
+#include "support/scratch_folder.h"
+
 namespace riffle::test {
+
+class ChildProcess;
 
 // A real redis-server on a free loopback port, for as long as this lives. RIFFLE_TEST_REDIS_SERVER
 // names another program to run, such as valkey-server.
 class RedisServer {
  public:
-  explicit RedisServer(std::vector<std::string> arguments = {});
+  // Each argument is one word of the command line. In them, {port} stands for the port.
+  // `configuration` is added to the server's configuration file.
+  explicit RedisServer(std::vector<std::string> arguments = {},
+                       std::string_view configuration = {});
   ~RedisServer();
 
-  uint16_t port() const;
+  uint16_t port() const { return port_; }
   std::string url() const;
 
-  // Runs one command as the administrator. Arrays come flattened, and nil as "". Throws on an error.
+  // Holds its dump.rdb, and its Unix socket, redis.sock.
+  const std::filesystem::path& folder() const { return folder_.path(); }
+
+  // Runs one command as the administrator. Arrays come flattened, and nil as "". Throws on an
+  // error.
   std::vector<std::string> command(const std::vector<std::string>& words) const;
+
+  // One field of INFO, or "" if there is none.
+  std::string info(std::string_view field) const;
+
+  // Ends it with SIGKILL, and starts it again on the same port and folder.
+  void kill();
+  void start();
+
+  void signal(int number) const;
+
+ private:
+  bool try_start();
+
+  ScratchFolder folder_;
+  std::vector<std::string> arguments_;
+  uint16_t port_ = 0;
+  std::unique_ptr<ChildProcess> process_;
 };
 
 // One server for the whole test program, started when first asked for. Keep tests apart by prefix.
@@ -25,5 +57,11 @@ RedisServer& shared_redis();
 
 // A key prefix that no other test has.
 std::string unique_prefix();
+
+// A loopback port that nothing listens on.
+uint16_t free_port();
+
+// Throws, naming `what`, if the condition does not hold within a minute.
+void wait_until(std::string_view what, const std::function<bool()>& condition);
 
 }  // namespace riffle::test

@@ -1,0 +1,1 @@
+riffle_layer(redis PkgConfig::hiredis OpenSSL::SSL absl::strings Threads::Threads)

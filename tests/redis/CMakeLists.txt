@@ -1,0 +1,1 @@
+riffle_test(redis riffle_redis riffle_test_support)

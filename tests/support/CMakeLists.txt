@@ -1,0 +1,5 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(riffle_test_support STATIC ${sources})
+riffle_configure(riffle_test_support)
+target_include_directories(riffle_test_support PUBLIC ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(riffle_test_support PRIVATE fmt::fmt PkgConfig::hiredis Threads::Threads)

@@ -1,0 +1,186 @@
+#include "support/redis_server.h"
+
+#include <fmt/core.h>
+#include <hiredis/hiredis.h>
+#include <netinet/in.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <chrono>
+#include <fstream>
+#include <random>
+#include <sstream>
+#include <stdexcept>
+#include <thread>
+
+#include "support/child_process.h"
+
+namespace riffle::test {
+namespace {
+
+// A Cluster node also listens this far above its port.
+constexpr uint16_t cluster_bus_offset = 10000;
+
+constexpr std::string_view base_configuration = R"(bind 127.0.0.1
+unixsocket redis.sock
+save ""
+repl-diskless-sync-delay 0
+user admin on >admin ~* &* +@all
+)";
+
+bool can_listen_on(uint16_t port) {
+  sockaddr_in address{};
+  address.sin_family = AF_INET;
+  address.sin_addr.s_addr = htonl(INADDR_LOOPBACK);
+  address.sin_port = htons(port);
+  const int probe = ::socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
+  const bool bound = ::bind(probe, reinterpret_cast<sockaddr*>(&address), sizeof address) == 0;
+  ::close(probe);
+  return bound;
+}
+
+void flatten(const redisReply& reply, std::vector<std::string>& out) {
+  if (reply.type == REDIS_REPLY_ERROR) {
+    throw std::runtime_error(std::string(reply.str, reply.len));
+  }
+  if (reply.type == REDIS_REPLY_ARRAY) {
+    for (size_t i = 0; i < reply.elements; ++i) {
+      flatten(*reply.element[i], out);
+    }
+  } else if (reply.type == REDIS_REPLY_INTEGER) {
+    out.push_back(std::to_string(reply.integer));
+  } else {
+    out.emplace_back(std::string_view(reply.str, reply.len));
+  }
+}
+
+std::vector<std::string> run_command(redisContext& context, const std::vector<std::string>& words) {
+  std::vector<const char*> starts;
+  std::vector<size_t> sizes;
+  for (const std::string& word : words) {
+    starts.push_back(word.data());
+    sizes.push_back(word.size());
+  }
+  const std::unique_ptr<void, void (*)(void*)> reply(
+      redisCommandArgv(&context, static_cast<int>(words.size()), starts.data(), sizes.data()),
+      freeReplyObject);
+  if (!reply) {
+    throw std::runtime_error(fmt::format("{} failed: {}", words.front(), context.errstr));
+  }
+  std::vector<std::string> flat;
+  flatten(*static_cast<redisReply*>(reply.get()), flat);
+  return flat;
+}
+
+std::runtime_error start_failure(const std::filesystem::path& folder) {
+  std::ostringstream log;
+  log << std::ifstream(folder / "redis.log").rdbuf();
+  return std::runtime_error("redis-server did not start. Is it installed? Its log:\n" + log.str());
+}
+
+}  // namespace
+
+RedisServer::RedisServer(std::vector<std::string> arguments, std::string_view configuration)
+    : arguments_(std::move(arguments)) {
+  // Another program may take the port first.
+  for (int attempt = 0; attempt < 3; ++attempt) {
+    port_ = free_port();
+    std::ofstream(folder() / "redis.conf") << "dir " << folder() << "\nport " << port_ << '\n'
+                                           << base_configuration << configuration << '\n';
+    if (try_start()) {
+      return;
+    }
+  }
+  throw start_failure(folder());
+}
+
+RedisServer::~RedisServer() = default;
+
+std::string RedisServer::url() const {
+  return fmt::format("redis://127.0.0.1:{}", port_);
+}
+
+std::vector<std::string> RedisServer::command(const std::vector<std::string>& words) const {
+  const std::unique_ptr<redisContext, void (*)(redisContext*)> context(
+      redisConnectUnix((folder() / "redis.sock").c_str()), redisFree);
+  run_command(*context, {"AUTH", "admin", "admin"});
+  return run_command(*context, words);
+}
+
+std::string RedisServer::info(std::string_view field) const {
+  const std::string text = command({"INFO", "everything"}).front();
+  const std::string label = fmt::format("\n{}:", field);
+  const size_t found = text.find(label);
+  if (found == std::string::npos) {
+    return "";
+  }
+  const size_t begin = found + label.size();
+  return text.substr(begin, text.find('\r', begin) - begin);
+}
+
+void RedisServer::kill() {
+  process_.reset();
+}
+
+void RedisServer::start() {
+  if (!try_start()) {
+    throw start_failure(folder());
+  }
+}
+
+void RedisServer::signal(int number) const {
+  process_->signal(number);
+}
+
+bool RedisServer::try_start() {
+  const char* program = std::getenv("RIFFLE_TEST_REDIS_SERVER");
+  std::vector<std::string> words = {program != nullptr ? program : "redis-server",
+                                    folder() / "redis.conf"};
+  for (const std::string& argument : arguments_) {
+    words.push_back(argument == "{port}" ? std::to_string(port_) : argument);
+  }
+  process_ = std::make_unique<ChildProcess>(words, folder() / "redis.log");
+  wait_until("redis-server has started", [&] {
+    try {
+      return process_->has_ended() || info("loading") != "1";
+    } catch (const std::runtime_error&) {
+      return false;
+    }
+  });
+  return !process_->has_ended();
+}
+
+RedisServer& shared_redis() {
+  static RedisServer server;
+  return server;
+}
+
+std::string unique_prefix() {
+  static std::atomic<unsigned> count = 0;
+  return fmt::format("riffle-test{}x", ++count);
+}
+
+// These lie below the ports that Linux gives to outgoing connections, so none of those takes a
+// server's port while it restarts.
+uint16_t free_port() {
+  std::random_device random;
+  while (true) {
+    const auto port = std::uniform_int_distribution<uint16_t>(12000, 21999)(random);
+    if (can_listen_on(port) && can_listen_on(port + cluster_bus_offset)) {
+      return port;
+    }
+  }
+}
+
+void wait_until(std::string_view what, const std::function<bool()>& condition) {
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::minutes(1);
+  while (!condition()) {
+    if (std::chrono::steady_clock::now() > deadline) {
+      throw std::runtime_error(fmt::format("gave up waiting until {}", what));
+    }
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+  }
+}
+
+}  // namespace riffle::test
