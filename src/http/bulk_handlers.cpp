@@ -1,0 +1,99 @@
+#include <fmt/core.h>
+
+#include <string>
+#include <vector>
+
+#include "http/handlers.h"
+#include "http/problem.h"
+#include "http/record_body.h"
+#include "model/json.h"
+#include "model/text.h"
+
+namespace riffle::http {
+namespace {
+
+Response write_result_response(const WriteResult& result) {
+  std::string errors;
+  for (const Refusal& refusal : result.errors) {
+    errors += fmt::format(R"({}{{"index":{},"code":"{}","cause":{}}})", errors.empty() ? "" : ",",
+                          refusal.index, to_string(refusal.code), riffle::quoted(refusal.cause));
+  }
+  std::string members = fmt::format(R"({{"written":{},"errors":[{}]}})", result.written, errors);
+  if (result.errors.empty()) {
+    return {.body = std::move(members)};
+  }
+  const Refusal& first = result.errors.front();
+  const std::string detail =
+      fmt::format("{} refused, {} written; at index {}: {}", result.errors.size(), result.written,
+                  first.index, first.cause);
+  return to_response(Problem(422, "invalid_record", detail), members);
+}
+
+// Unlike put_many, put tells the id that Riffle gave the record.
+Response post_one_record(const Exchange& exchange, std::string_view json) {
+  try {
+    const Record record = exchange.collection().put(json);
+    Response response = write_result_response({.written = 1, .errors = {}});
+    response.add_header("Location",
+                        fmt::format("/v1/collections/{}/records/{}", percent_encoded(exchange.name),
+                                    percent_encoded(record.id.text())));
+    return response;
+  } catch (const Error& error) {
+    const ErrorCode code = error.code();
+    if (code != ErrorCode::invalid_record && code != ErrorCode::limit_exceeded &&
+        code != ErrorCode::forbidden) {
+      throw;
+    }
+    return write_result_response({.written = 0, .errors = {{0, code, error.what()}}});
+  }
+}
+
+std::vector<Id> ids_in(const Json& list) {
+  constexpr const char* kExpected = "ids must be an array of numbers or strings";
+  if (list.kind != JsonKind::array) {
+    throw Error(ErrorCode::invalid_request, kExpected);
+  }
+  std::vector<Id> ids;
+  for (const Json& id : list.children) {
+    if (id.kind != JsonKind::number && id.kind != JsonKind::string) {
+      throw Error(ErrorCode::invalid_request, kExpected);
+    }
+    ids.emplace_back(id.text);
+  }
+  return ids;
+}
+
+uint64_t delete_as_asked(const Collection& collection, const std::string& body) {
+  JsonParser parser;
+  const Json& request = parser.parse(body, ErrorCode::invalid_request);
+  if (request.kind == JsonKind::object) {
+    const size_t members = request.children.size();
+    if (const Json* ids = request.find("ids"); ids != nullptr && members == 1) {
+      return collection.remove_many(ids_in(*ids));
+    }
+    // Any other member, such as a limit, would be a promise that this route does not keep.
+    if (request.find("filter") != nullptr && members == (request.find("params") ? 2 : 1)) {
+      const Query query = parse_query(body);
+      return collection.remove_matching(query.filter, query.params);
+    }
+  }
+  throw Error(ErrorCode::invalid_request,
+              "send an object with either ids, or a filter and its params, and nothing else");
+}
+
+}  // namespace
+
+Response post_records(Exchange& exchange) {
+  const std::vector<std::string_view> records = split_records(exchange.request.body);
+  if (records.size() == 1) {
+    return post_one_record(exchange, records.front());
+  }
+  return write_result_response(exchange.collection().put_many(records));
+}
+
+Response delete_records(Exchange& exchange) {
+  const uint64_t deleted = delete_as_asked(exchange.collection(), exchange.request.body);
+  return {.body = fmt::format(R"({{"deleted":{}}})", deleted)};
+}
+
+}  // namespace riffle::http
