@@ -1,1 +1,1 @@
-riffle_layer(model simdjson::simdjson PkgConfig::utf8proc absl::time)
+riffle_layer(model simdjson::simdjson PkgConfig::utf8proc absl::time absl::strings)

@@ -5,6 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include <boost/unordered/unordered_flat_map.hpp>
+
 #include "model/json.h"
 #include "model/schema.h"
 
@@ -28,15 +30,15 @@ class RowPacker {
 
  private:
   void collect(const Json& record);
-  void collect_members(const Json& object, bool in_array);
-  void collect_nested(const Json& value, bool in_array);
+  void collect_members(const Json& object, std::string_view stem, bool in_array);
+  void collect_nested(const Json& value, std::string_view stem, bool in_array);
   void collect_field(Column column, const Json& value, bool in_array);
   void append_cell(Column column);
   void append_scalar(std::string& out, const Field& field, const Json& value) const;
 
   const Schema& schema_;
   JsonParser parser_;
-  std::string path_;
+  boost::unordered_flat_map<std::string_view, Column> columns_;
   std::vector<std::vector<const Json*>> found_;  // By column.
   std::vector<std::string> list_;
   std::string row_;

@@ -2,8 +2,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <functional>
-#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -47,6 +45,8 @@ struct View {
 // Immutable once parsed.
 class Schema {
  public:
+  static constexpr size_t kDefaultShards = 16;
+
   // Throws `invalid_schema` or `limit_exceeded`.
   static Schema parse(std::string_view json);
 
@@ -69,6 +69,9 @@ class Schema {
   // Reads "-score,name", and adds the id. Throws an Error with `code`.
   Sort parse_sort(std::string_view text, ErrorCode code) const;
 
+  // What parse_sort reads, with the id spelt out only where it would not be added.
+  std::string sort_to_string(const Sort& sort) const;
+
   // Whether the id is an `_id` that Riffle adds.
   bool adds_id() const { return adds_id_; }
 
@@ -87,12 +90,16 @@ class Schema {
   friend class SchemaParser;
   Schema() = default;
 
+  // The first of by_name_ whose name is not before `name`.
+  std::vector<Column>::const_iterator lower_bound(std::string_view name) const;
+  std::string to_json(const std::vector<Column>& order) const;
+
   std::string json_;
   std::vector<Field> fields_;
-  std::map<std::string, Column, std::less<>> columns_;
+  std::vector<Column> by_name_;
   std::vector<View> views_;
   bool adds_id_ = false;
-  size_t shards_ = 16;
+  size_t shards_ = kDefaultShards;
   std::string time_zone_name_ = "UTC";
   TimeZone time_zone_;
   std::optional<uint64_t> max_offset_;

@@ -20,6 +20,12 @@ inline bool is_continuation_byte(char byte) {
 // Removes the first code point of `text`, which must be UTF-8 and not empty, and returns it.
 char32_t take_code_point(std::string_view& text);
 
+std::u32string to_code_points(std::string_view text);
+void append_code_point(std::string& out, char32_t code_point);
+
+// A letter, mark or digit of any script, or `_`.
+bool is_word_character(char32_t code_point);
+
 size_t count_code_points(std::string_view text);
 
 // Without the ASCII white space at its ends.

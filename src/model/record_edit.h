@@ -1,0 +1,31 @@
+#pragma once
+
+// New records made from old ones. Values that an edit does not touch keep their bytes.
+
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "model/json.h"
+#include "model/schema.h"
+
+namespace riffle {
+
+// RFC 7386.
+std::string merge_patched(const Json& record, const Json& patch);
+
+// `record` with the JSON `value` under the name `path`: in the member that has it, in a nested
+// object where one leads there, or else in a new first member.
+std::string with_member(const Json& record, std::string_view path, std::string_view value);
+
+// The value that with_member would replace, or null if it is absent.
+const Json* find_member(const Json& record, std::string_view path);
+
+// Adds each number in the object `amounts` to the member of that name. Throws `invalid_record` if
+// that is no number, or on overflow.
+std::string incremented(std::string_view record, const Json& amounts, const Schema& schema);
+
+// Only the members that `paths` name, in the record's order. A dotted path keeps its nesting.
+std::string projected(const Json& record, std::span<const std::string> paths);
+
+}  // namespace riffle
