@@ -14,7 +14,11 @@ namespace riffle {
 Plan bind_query(const Query& query, const Schema& schema, std::string_view scope,
                 const Filter& restriction = {});
 
-// Checks the query's paging members. For a cursor or `around`, the pivot is left as the user's text.
+// Checks the query's paging members. For a cursor or `around`, the pivot is left as the user's
+// text.
 Window bind_window(const Query& query);
+
+// The id as a value. Throws `invalid_request` if it is not of the id field's type.
+std::string bind_id(const Id& id, const Schema& schema);
 
 }  // namespace riffle

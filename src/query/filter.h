@@ -68,4 +68,7 @@ bool matches(const Filter& filter, const Row& row);
 // The conditions that must all hold: the operands of a top-level AllOf, or else the filter itself.
 std::vector<const Filter*> conjuncts(const Filter& filter);
 
+Filter negated(Filter filter);
+InRange starting_with(Column column, std::string_view prefix);
+
 }  // namespace riffle
