@@ -85,6 +85,15 @@ std::vector<Replies> Client::read_from_each_master(const Pipeline& pipeline, Cal
   return replies;
 }
 
+Replies Client::read_from_master(size_t master, const Pipeline& pipeline, Call& call) {
+  const std::shared_ptr<const Layout> layout = await_layout(*topology_, call);
+  if (master >= layout->masters.size()) {
+    throw Error(ErrorCode::unavailable, "the Redis at " + address() + " has lost a master");
+  }
+  return Exchange(*topology_, pipeline, call, {.keyless_slot = first_slot_of(*layout, master)})
+      .finish();
+}
+
 bool Client::is_cluster(Call& call) {
   return await_layout(*topology_, call)->is_cluster();
 }

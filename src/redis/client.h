@@ -56,6 +56,9 @@ class Client {
   // as the topology is.
   std::vector<Replies> read_from_each_master(const Pipeline& pipeline, Call& call);
 
+  // The same from one of them, by its place in that order, for commands such as SCAN.
+  Replies read_from_master(size_t master, const Pipeline& pipeline, Call& call);
+
   // Whether the keys of one command must share a slot.
   bool is_cluster(Call& call);
 
