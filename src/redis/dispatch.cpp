@@ -33,7 +33,11 @@ const Address& Dispatch::destination(size_t command, const Layout& layout) const
   return layout.master_of(key ? slot_of(*key) : keyless_slot_);
 }
 
-std::vector<Batch> Dispatch::plan(const Layout& layout) const {
+std::vector<Batch> Dispatch::plan(const Layout& layout) {
+  if (pipeline_.has_transaction() && !is_finished()) {
+    commands_.assign(pipeline_.size(), {});
+    unsettled_ = pipeline_.size();
+  }
   std::vector<Batch> batches;
   for (size_t command = 0; command < commands_.size(); ++command) {
     if (is_settled(command)) {
@@ -86,7 +90,7 @@ Verdict Dispatch::on_reply(size_t command, const Reply& reply, const Address& no
     state.is_asking = word == "ASK";
     return state.is_asking ? Verdict::resend : Verdict::moved;
   }
-  if (word == "TRYAGAIN" || word == "BUSY") {
+  if ((word == "TRYAGAIN" && !pipeline_.is_optional(command)) || word == "BUSY") {
     return Verdict::wait;
   }
   if (word == "CLUSTERDOWN" || word == "LOADING" || word == "READONLY" || word == "MASTERDOWN") {

@@ -39,8 +39,8 @@ class Dispatch {
   bool is_finished() const { return unsettled_ == 0; }
   bool is_settled(size_t command) const { return commands_[command].is_settled; }
 
-  // The unsettled commands, by server.
-  std::vector<Batch> plan(const Layout& layout) const;
+  // Starts an attempt: the unsettled commands, by server.
+  std::vector<Batch> plan(const Layout& layout);
 
   // The bytes to send, which may be kept in `scratch`.
   std::string_view encode(const Batch& batch, std::string& scratch) const;

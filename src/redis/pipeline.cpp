@@ -36,6 +36,7 @@ Pipeline& Pipeline::command(std::string_view name, std::string_view key) {
 }
 
 Pipeline& Pipeline::command(std::string_view name) {
+  has_transaction_ |= name == "MULTI";
   commands_.push_back({.begin = encoded_.size()});
   encoded_ += "*0\r\n";
   return arg(name);
@@ -60,6 +61,11 @@ Pipeline& Pipeline::arg(std::string_view bytes) {
   }
   std::copy_n(count.data(), count.size(), &encoded_[last.begin + 1]);
   append_word(encoded_, bytes);
+  return *this;
+}
+
+Pipeline& Pipeline::optional() {
+  commands_.back().is_optional = true;
   return *this;
 }
 

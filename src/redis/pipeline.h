@@ -24,7 +24,8 @@ class Script {
 };
 
 // Commands to send together. It copies its arguments, and can be sent any number of times.
-// Redirections can reorder commands, so none should depend on another's having run.
+// Redirections can reorder commands, so none should depend on another's having run. The exception
+// is a pipeline with MULTI, on a Redis that is not a Cluster: it is sent again whole or not at all.
 class Pipeline {
  public:
   // Starts a command whose first argument is `key`, which routes it.
@@ -40,6 +41,10 @@ class Pipeline {
   Pipeline& arg(std::string_view bytes);
   Pipeline& arg(std::integral auto number) { return arg(std::to_string(number)); }
 
+  // Marks the command last started as one to do without, rather than wait for while its slot moves:
+  // TRYAGAIN comes back as its reply.
+  Pipeline& optional();
+
   // The number of commands.
   size_t size() const { return commands_.size(); }
   bool empty() const { return commands_.empty(); }
@@ -51,6 +56,8 @@ class Pipeline {
   std::string_view encoded() const { return encoded_; }
   std::string_view encoded(size_t index) const;
 
+  bool has_transaction() const { return has_transaction_; }
+  bool is_optional(size_t index) const { return commands_[index].is_optional; }
   bool is_script(size_t index) const { return commands_[index].script != nullptr; }
   void append_with_source(std::string& out, size_t index) const;
 
@@ -62,12 +69,14 @@ class Pipeline {
     size_t key_end = 0;  // 0 without a key.
     size_t key_size = 0;
     const Script* script = nullptr;
+    bool is_optional = false;
   };
 
   Pipeline& routing_key(std::string_view key);
 
   std::string encoded_;
   std::vector<Command> commands_;
+  bool has_transaction_ = false;
 };
 
 }  // namespace riffle::redis
