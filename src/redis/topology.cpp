@@ -107,7 +107,7 @@ Layout Topology::discover(Clock::time_point deadline) {
         is_first && is_last ? deadline : std::min(deadline, Clock::now() + informant_limit);
     try {
       return ask(informants[i], {limit});
-    } catch (const ConnectionError&) {
+    } catch (const std::runtime_error&) {  // A refused login too: the next may accept it.
       const std::lock_guard relock(mutex_);
       move_to_back(informants_, informants[i]);
       if (is_last) {

@@ -4,6 +4,7 @@
 #include <thread>
 
 #include "redis/fixture.h"
+#include "support/proxy.h"
 
 namespace riffle::redis {
 namespace {
@@ -54,13 +55,15 @@ TEST_F(ClientTest, SendsAScriptsSourceOnlyWhenRedisLacksIt) {
   EXPECT_EQ(client.write(pipeline, call)[0][0].integer(), 3);
 }
 
-TEST_F(ClientTest, CarriesManyMegabytesBothWays) {
+TEST_F(ClientTest, CarriesManyMegabytesBothWaysThroughAProxyThatBuffersNothing) {
+  const test::Proxy proxy(server.port());
+  Client distant(fmt::format("redis://127.0.0.1:{}", proxy.port()), {});
   const std::string value(1 << 20, 'x');
   Pipeline pipeline;
   for (int i = 0; i < 24; ++i) {
     pipeline.command("ECHO").arg(value);
   }
-  for (const Reply& reply : read(client, pipeline)) {
+  for (const Reply& reply : read(distant, pipeline)) {
     EXPECT_TRUE(reply.string() == value);
   }
 }
@@ -113,6 +116,18 @@ TEST_F(ClientTest, ASilentServerTimesOutAReadAndLosesAWrite) {
   server.signal(SIGSTOP);
   EXPECT_EQ(write(client, Pipeline().command("INCR", "key"), 200ms)[0].kind(), Reply::Kind::lost);
   EXPECT_TRUE(fails(ErrorCode::unavailable, "in time", [&] { get(client, "key", 100ms); }));
+}
+
+TEST_F(ClientTest, ACutReplyRepeatsAReadButNeverAWrite) {
+  test::Proxy proxy(server.port());
+  Client distant(fmt::format("redis://127.0.0.1:{}", proxy.port()), {});
+  proxy.spoil(test::Proxy::Fault::cut_reply, "INCR");
+  const Replies replies = write(distant, Pipeline().command("INCR", "a").command("INCR", "b"));
+  EXPECT_EQ(replies[0].integer(), 1);
+  EXPECT_TRUE(fails(ErrorCode::outcome_unknown, "lost", [&] { replies[1].checked(); }));
+  proxy.spoil(test::Proxy::Fault::cut_reply, "GET", 3);
+  EXPECT_EQ(get(distant, "b"), "1");
+  EXPECT_EQ(proxy.pending(), 0);
 }
 
 TEST_F(ClientTest, AWriteIsNotSentOnceItsTimeIsUp) {

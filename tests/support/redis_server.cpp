@@ -2,14 +2,10 @@
 
 #include <fmt/core.h>
 #include <hiredis/hiredis.h>
-#include <netinet/in.h>
-#include <sys/socket.h>
-#include <unistd.h>
 
 #include <atomic>
 #include <chrono>
 #include <fstream>
-#include <random>
 #include <sstream>
 #include <stdexcept>
 #include <thread>
@@ -19,26 +15,12 @@
 namespace riffle::test {
 namespace {
 
-// A Cluster node also listens this far above its port.
-constexpr uint16_t cluster_bus_offset = 10000;
-
 constexpr std::string_view base_configuration = R"(bind 127.0.0.1
 unixsocket redis.sock
 save ""
 repl-diskless-sync-delay 0
 user admin on >admin ~* &* +@all
 )";
-
-bool can_listen_on(uint16_t port) {
-  sockaddr_in address{};
-  address.sin_family = AF_INET;
-  address.sin_addr.s_addr = htonl(INADDR_LOOPBACK);
-  address.sin_port = htons(port);
-  const int probe = ::socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
-  const bool bound = ::bind(probe, reinterpret_cast<sockaddr*>(&address), sizeof address) == 0;
-  ::close(probe);
-  return bound;
-}
 
 void flatten(const redisReply& reply, std::vector<std::string>& out) {
   if (reply.type == REDIS_REPLY_ERROR) {
@@ -159,18 +141,6 @@ RedisServer& shared_redis() {
 std::string unique_prefix() {
   static std::atomic<unsigned> count = 0;
   return fmt::format("riffle-test{}x", ++count);
-}
-
-// These lie below the ports that Linux gives to outgoing connections, so none of those takes a
-// server's port while it restarts.
-uint16_t free_port() {
-  std::random_device random;
-  while (true) {
-    const auto port = std::uniform_int_distribution<uint16_t>(12000, 21999)(random);
-    if (can_listen_on(port) && can_listen_on(port + cluster_bus_offset)) {
-      return port;
-    }
-  }
 }
 
 void wait_until(std::string_view what, const std::function<bool()>& condition) {

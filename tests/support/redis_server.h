@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "support/loopback.h"
 #include "support/scratch_folder.h"
 
 namespace riffle::test {
@@ -57,9 +58,6 @@ RedisServer& shared_redis();
 
 // A key prefix that no other test has.
 std::string unique_prefix();
-
-// A loopback port that nothing listens on.
-uint16_t free_port();
 
 // Throws, naming `what`, if the condition does not hold within a minute.
 void wait_until(std::string_view what, const std::function<bool()>& condition);
