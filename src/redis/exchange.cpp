@@ -163,12 +163,7 @@ Patience Exchange::patience_with(const Address& node) {
   }
   return {call_.deadline, [this, &node] {
             topology_.doubt(node);
-            try {
-              return !layout_->has_master(node) ||
-                     topology_.layout(call_.deadline)->has_master(node);
-            } catch (const Error&) {
-              return true;
-            }
+            return !layout_->has_master(node) || topology_.layout(call_.deadline)->has_master(node);
           }};
 }
 

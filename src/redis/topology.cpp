@@ -78,7 +78,7 @@ std::shared_ptr<const Layout> Topology::layout(Clock::time_point deadline) {
     lock.lock();
     adopt(std::move(found),
           url_.master_name.empty() ? node_answer_lifetime : sentinel_answer_lifetime);
-  } catch (const ConnectionError&) {
+  } catch (const std::runtime_error&) {
     lock.lock();
     if (!layout_) {
       throw;

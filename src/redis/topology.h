@@ -23,7 +23,7 @@ class Topology {
   Pool& pool() { return pool_; }
 
   // Asks first, if the layout is in doubt. If no server answers it gives the last layout, as
-  // unsupervised, and with none throws ConnectionError.
+  // unsupervised, and with none throws ConnectionError or `unavailable`.
   std::shared_ptr<const Layout> layout(Clock::time_point deadline);
 
   // Makes the next call of layout() ask. A `suspect` is asked last.

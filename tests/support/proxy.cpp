@@ -109,11 +109,12 @@ Proxy::~Proxy() {
   ::close(listener_);
 }
 
-void Proxy::spoil(Fault fault, std::string trigger, unsigned count) {
+void Proxy::spoil(Fault fault, std::string trigger, unsigned count, unsigned spared) {
   const std::lock_guard lock(mutex_);
   fault_ = fault;
   trigger_ = std::move(trigger);
   pending_ = count;
+  spared_ = spared;
 }
 
 unsigned Proxy::pending() const {
@@ -147,6 +148,10 @@ void Proxy::relay(int client, int server) {
 std::optional<Proxy::Fault> Proxy::fault_for(std::string_view request) {
   const std::lock_guard lock(mutex_);
   if (pending_ == 0 || request.empty() || request.find(trigger_) == std::string_view::npos) {
+    return std::nullopt;
+  }
+  if (spared_ > 0) {
+    --spared_;
     return std::nullopt;
   }
   --pending_;

@@ -26,8 +26,9 @@ class Proxy {
 
   uint16_t port() const { return port_; }
 
-  // Spoils the next `count` requests that contain `trigger`, in place of any earlier order.
-  void spoil(Fault fault, std::string trigger, unsigned count = 1);
+  // Spoils the next `count` requests that contain `trigger`, after letting `spared` such
+  // requests by. It replaces any earlier order.
+  void spoil(Fault fault, std::string trigger, unsigned count = 1, unsigned spared = 0);
 
   // How many of those have yet to come.
   unsigned pending() const;
@@ -47,6 +48,7 @@ class Proxy {
   Fault fault_ = Fault::delay_reply;
   std::string trigger_;
   unsigned pending_ = 0;
+  unsigned spared_ = 0;
 
   std::thread acceptor_;
 };

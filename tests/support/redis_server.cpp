@@ -70,7 +70,7 @@ RedisServer::RedisServer(std::vector<std::string> arguments, std::string_view co
     port_ = free_port();
     std::ofstream(folder() / "redis.conf") << "dir " << folder() << "\nport " << port_ << '\n'
                                            << base_configuration << configuration << '\n';
-    if (try_start()) {
+    if (try_start({})) {
       return;
     }
   }
@@ -105,8 +105,8 @@ void RedisServer::kill() {
   process_.reset();
 }
 
-void RedisServer::start() {
-  if (!try_start()) {
+void RedisServer::start(const std::vector<std::string>& more_arguments) {
+  if (!try_start(more_arguments)) {
     throw start_failure(folder());
   }
 }
@@ -115,13 +115,14 @@ void RedisServer::signal(int number) const {
   process_->signal(number);
 }
 
-bool RedisServer::try_start() {
+bool RedisServer::try_start(const std::vector<std::string>& more_arguments) {
   const char* program = std::getenv("RIFFLE_TEST_REDIS_SERVER");
   std::vector<std::string> words = {program != nullptr ? program : "redis-server",
                                     folder() / "redis.conf"};
   for (const std::string& argument : arguments_) {
     words.push_back(argument == "{port}" ? std::to_string(port_) : argument);
   }
+  words.insert(words.end(), more_arguments.begin(), more_arguments.end());
   process_ = std::make_unique<ChildProcess>(words, folder() / "redis.log");
   wait_until("redis-server has started", [&] {
     try {

@@ -40,12 +40,12 @@ class RedisServer {
 
   // Ends it with SIGKILL, and starts it again on the same port and folder.
   void kill();
-  void start();
+  void start(const std::vector<std::string>& more_arguments = {});
 
   void signal(int number) const;
 
  private:
-  bool try_start();
+  bool try_start(const std::vector<std::string>& more_arguments);
 
   ScratchFolder folder_;
   std::vector<std::string> arguments_;
