@@ -50,6 +50,14 @@ std::string order_key(const Sort& sort, const Row& row) {
   return key;
 }
 
+std::string reversed_order_key(std::string_view key) {
+  std::string turned(key);
+  for (char& byte : turned) {
+    if (byte != kAbsentPart) byte = static_cast<char>(0xFE - static_cast<unsigned char>(byte));
+  }
+  return turned;
+}
+
 std::optional<std::vector<std::optional<std::string>>> split_order_key(const Sort& sort,
                                                                        std::string_view key) {
   std::vector<std::optional<std::string>> values;

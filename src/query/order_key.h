@@ -25,6 +25,9 @@ void append_key_part(std::string& key, std::optional<std::string_view> value, bo
 void append_order_key(std::string& key, const Sort& sort, const Row& row);
 std::string order_key(const Sort& sort, const Row& row);
 
+// The same row's key under the sort that has every direction turned.
+std::string reversed_order_key(std::string_view key);
+
 // The value of each part. Nothing if `key` is not an order key of `sort`.
 std::optional<std::vector<std::optional<std::string>>> split_order_key(const Sort& sort,
                                                                        std::string_view key);
