@@ -7,7 +7,8 @@
 #include "http/problem.h"
 #include "http/record_body.h"
 #include "model/json.h"
-#include "model/text.h"
+#include "model/members.h"
+#include "query/params.h"
 
 namespace riffle::http {
 namespace {
@@ -16,12 +17,10 @@ Response write_result_response(const WriteResult& result) {
   std::string errors;
   for (const Refusal& refusal : result.errors) {
     errors += fmt::format(R"({}{{"index":{},"code":"{}","cause":{}}})", errors.empty() ? "" : ",",
-                          refusal.index, to_string(refusal.code), riffle::quoted(refusal.cause));
+                          refusal.index, to_string(refusal.code), to_json_string(refusal.cause));
   }
   std::string members = fmt::format(R"({{"written":{},"errors":[{}]}})", result.written, errors);
-  if (result.errors.empty()) {
-    return {.body = std::move(members)};
-  }
+  if (result.errors.empty()) return {.body = std::move(members)};
   const Refusal& first = result.errors.front();
   const std::string detail =
       fmt::format("{} refused, {} written; at index {}: {}", result.errors.size(), result.written,
@@ -48,46 +47,31 @@ Response post_one_record(const Exchange& exchange, std::string_view json) {
   }
 }
 
-std::vector<Id> ids_in(const Json& list) {
-  constexpr const char* kExpected = "ids must be an array of numbers or strings";
-  if (list.kind != JsonKind::array) {
-    throw Error(ErrorCode::invalid_request, kExpected);
+uint64_t delete_as_asked(const Collection& collection, std::string_view body) {
+  JsonParser parser;
+  const Members request(parser.parse(body, ErrorCode::invalid_request), "a delete",
+                        {"ids", "filter", "params"}, ErrorCode::invalid_request);
+  const std::optional<std::string_view> filter = request.string("filter");
+  const Json* id_list = request.any("ids");
+  if (filter.has_value() == (id_list != nullptr)) {
+    throw Error(ErrorCode::invalid_request, R"(a delete needs either "ids" or a "filter")");
   }
+  if (filter) return collection.remove_matching(*filter, read_params(request));
   std::vector<Id> ids;
-  for (const Json& id : list.children) {
+  for (const Json& id : request.array("ids")) {
     if (id.kind != JsonKind::number && id.kind != JsonKind::string) {
-      throw Error(ErrorCode::invalid_request, kExpected);
+      request.refuse(*id_list, "an array of numbers or strings");
     }
     ids.emplace_back(id.text);
   }
-  return ids;
-}
-
-uint64_t delete_as_asked(const Collection& collection, const std::string& body) {
-  JsonParser parser;
-  const Json& request = parser.parse(body, ErrorCode::invalid_request);
-  if (request.kind == JsonKind::object) {
-    const size_t members = request.children.size();
-    if (const Json* ids = request.find("ids"); ids != nullptr && members == 1) {
-      return collection.remove_many(ids_in(*ids));
-    }
-    // Any other member, such as a limit, would be a promise that this route does not keep.
-    if (request.find("filter") != nullptr && members == (request.find("params") ? 2 : 1)) {
-      const Query query = parse_query(body);
-      return collection.remove_matching(query.filter, query.params);
-    }
-  }
-  throw Error(ErrorCode::invalid_request,
-              "send an object with either ids, or a filter and its params, and nothing else");
+  return collection.remove_many(ids);
 }
 
 }  // namespace
 
 Response post_records(Exchange& exchange) {
-  const std::vector<std::string_view> records = split_records(exchange.request.body);
-  if (records.size() == 1) {
-    return post_one_record(exchange, records.front());
-  }
+  const std::vector<std::string> records = split_records(exchange.request.body);
+  if (records.size() == 1) return post_one_record(exchange, records.front());
   return write_result_response(exchange.collection().put_many(records));
 }
 

@@ -1,6 +1,5 @@
-#include <absl/strings/str_join.h>
-
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "http/handlers.h"
@@ -15,9 +14,7 @@ bool exists(const Collection& collection) {
     collection.describe();
     return true;
   } catch (const Error& error) {
-    if (error.code() != ErrorCode::unknown_collection) {
-      throw;
-    }
+    if (error.code() != ErrorCode::unknown_collection) throw;
     return false;
   }
 }
@@ -25,13 +22,14 @@ bool exists(const Collection& collection) {
 }  // namespace
 
 Response list_collections(Exchange& exchange) {
-  std::vector<std::string> names;
-  for (const std::string& name : exchange.client.list()) {
-    if (covers(*exchange.key, name)) {
-      names.push_back(riffle::quoted(name));
-    }
-  }
-  return {.body = R"({"collections":[)" + absl::StrJoin(names, ",") + "]}"};
+  std::vector<std::string> names = exchange.client.list();
+  std::erase_if(names, [&](const std::string& name) { return !covers(*exchange.key, name); });
+  std::string json;
+  ObjectWriter object(json);
+  append_array(object.member("collections"), names,
+               [&](const std::string& name) { append_quoted(json, name); });
+  object.close();
+  return {.body = std::move(json)};
 }
 
 Response put_collection(Exchange& exchange) {
@@ -40,9 +38,7 @@ Response put_collection(Exchange& exchange) {
   try {
     exchange.client.create(exchange.name, exchange.request.body);
   } catch (const Error& error) {
-    if (error.code() != ErrorCode::conflict) {
-      throw;
-    }
+    if (error.code() != ErrorCode::conflict) throw;
     collection.alter(exchange.request.body);
   }
   return {.status = existed ? 200 : 201, .body = to_json(collection.describe())};

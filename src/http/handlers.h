@@ -16,7 +16,10 @@ Response drop_collection(Exchange& exchange);
 // query_handlers.cpp
 Response query_by_body(Exchange& exchange);
 Response query_by_url(Exchange& exchange);
+
+// file_handlers.cpp
 Response export_records(Exchange& exchange);
+Response import_file(Exchange& exchange);
 
 // record_handlers.cpp
 Response get_record(Exchange& exchange);
@@ -38,5 +41,9 @@ Response drop_feed(Exchange& exchange);
 Response report_health(Exchange& exchange);
 Response report_readiness(Exchange& exchange);
 Response report_metrics(Exchange& exchange);
+
+// console_handlers.cpp
+Response serve_console(Exchange& exchange);
+Response serve_openapi(Exchange& exchange);
 
 }  // namespace riffle::http

@@ -1,12 +1,8 @@
-#include <fmt/core.h>
-
-#include <memory>
 #include <string>
 #include <utility>
 
 #include "http/handlers.h"
 #include "http/url_query.h"
-#include "model/text.h"
 
 namespace riffle::http {
 namespace {
@@ -30,22 +26,6 @@ Response query_by_url(Exchange& exchange) {
   Response response{.body = to_json(page)};
   const std::string path = "/v1/collections/" + percent_encoded(exchange.name) + "/records";
   response.add_header("Link", page_links(path, parameters, page));
-  return response;
-}
-
-Response export_records(Exchange& exchange) {
-  UrlParameters parameters = exchange.parameters();
-  const auto records = std::make_shared<Export>(
-      exchange.collection().export_records(query_from_url(std::move(parameters))));
-  Response response{.content_type = "application/jsonl"};
-  response.more = [records] {
-    std::string part;
-    for (const std::string& record : records->next()) {
-      part.append(record).append("\n");
-    }
-    return part;
-  };
-  response.body = response.more();
   return response;
 }
 

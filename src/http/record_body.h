@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -10,7 +11,7 @@ namespace riffle::http {
 inline constexpr size_t kMaxRecordsPerRequest = 1'000'000;
 
 // Cuts one record, an array or JSON Lines into records. It does not parse them, so that a bad one
-// is refused alone. Throws a Problem for an array that does not end, and for too many records.
-std::vector<std::string_view> split_records(std::string_view body);
+// is refused alone. Throws a Problem for a body that is cut short, and for too many records.
+std::vector<std::string> split_records(std::string_view body);
 
 }  // namespace riffle::http

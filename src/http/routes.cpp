@@ -27,6 +27,7 @@ constexpr Input kUrl{.has_url_parameters = true};
 constexpr Input kDocument{.max_body_bytes = kMaxDocumentBytes};
 constexpr Input kDocumentAndUrl{.max_body_bytes = kMaxDocumentBytes, .has_url_parameters = true};
 constexpr Input kRecords{.max_body_bytes = kMaxBodyBytes};
+constexpr Input kFile{.max_body_bytes = kMaxBodyBytes, .has_url_parameters = true};
 
 constexpr auto kRoutes = std::to_array<Route>({
     {"POST", "/v1/collections/{name}/query", query_by_body, kDocument, Role::read},
@@ -46,6 +47,7 @@ constexpr auto kRoutes = std::to_array<Route>({
     {"GET", kCollectionPath, describe_collection, kNothing, Role::read},
     {"PUT", kCollectionPath, put_collection, kDocument, Role::admin, Reach::whole},
     {"DELETE", kCollectionPath, drop_collection, kNothing, Role::admin, Reach::whole},
+    {"POST", "/v1/collections/{name}/import", import_file, kFile, Role::admin, Reach::whole},
 
     {"GET", kFeedPath, read_feed, kUrl, Role::read, Reach::whole},
     {"POST", kFeedPath, append_to_feed, kDocumentAndUrl, Role::write, Reach::whole},
@@ -54,6 +56,9 @@ constexpr auto kRoutes = std::to_array<Route>({
     {"GET", "/health", report_health},
     {"GET", "/ready", report_readiness},
     {"GET", "/metrics", report_metrics, kNothing, Role::read, Reach::everything},
+    {"GET", "/openapi.json", serve_openapi},
+    {"GET", "/", serve_console},
+    {"GET", "/console/{name}", serve_console},
 });
 
 // Still percent-encoded, so that an id may hold a slash.
@@ -91,13 +96,9 @@ std::span<const Route> all_routes() {
 
 void find_route(Exchange& exchange) {
   std::string_view method = exchange.request.method;
-  if (method == "HEAD") {
-    method = "GET";
-  }
+  if (method == "HEAD") method = "GET";
   for (const Route& route : kRoutes) {
-    if (route.method != method) {
-      continue;
-    }
+    if (route.method != method) continue;
     if (const std::optional<PathValues> values = match_path(route.path, exchange.request.path())) {
       exchange.route = &route;
       exchange.name = percent_decoded(values->name);
@@ -105,6 +106,12 @@ void find_route(Exchange& exchange) {
       return;
     }
   }
+}
+
+Problem unknown_route(const Request& request) {
+  return {
+      404, "unknown_route",
+      fmt::format("no route has the path {}; /openapi.json lists them", excerpt(request.path()))};
 }
 
 Response explain_no_route(const Request& request) {
@@ -115,11 +122,7 @@ Response explain_no_route(const Request& request) {
       allowed.append(route.method == "GET" ? ", HEAD" : "");
     }
   }
-  if (allowed.empty()) {
-    return to_response(Problem(404, "unknown_route",
-                               fmt::format("no route has the path {}; /openapi.json lists them",
-                                           excerpt(request.path()))));
-  }
+  if (allowed.empty()) return to_response(unknown_route(request));
   Response response = to_response(
       Problem(405, "method_not_allowed", fmt::format("this path takes only {}", allowed)));
   response.add_header("Allow", allowed);

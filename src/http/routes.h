@@ -8,6 +8,7 @@
 
 #include "http/exchange.h"
 #include "http/message.h"
+#include "http/problem.h"
 #include "http/server.h"
 
 namespace riffle::http {
@@ -39,6 +40,8 @@ std::span<const Route> all_routes();
 
 // Fills in the exchange's route, name and id, if a route fits. HEAD takes GET's.
 void find_route(Exchange& exchange);
+
+Problem unknown_route(const Request& request);
 
 // For a request that has no route: a 404, or a 405 with the methods that its path has.
 Response explain_no_route(const Request& request);

@@ -103,9 +103,7 @@ void Transport::supervise() {
     if (!is_accepting_.exchange(true)) {
       arm(EPOLL_CTL_MOD, listener_.number(), EPOLLIN | EPOLLONESHOT, &listener_);
     }
-    if (ticks % kTicksPerSweep == 0) {
-      sweep(false);
-    }
+    if (ticks % kTicksPerSweep == 0) sweep(false);
   }
   const Clock::time_point end_of_grace = Clock::now() + context_.timeout;
   while (sweep(Clock::now() > end_of_grace)) {

@@ -1,0 +1,9 @@
+import js from "@eslint/js";
+import globals from "globals";
+
+export default [
+  js.configs.recommended,
+  { rules: { curly: ["error", "multi-line"], eqeqeq: "error", "prefer-const": "error" } },
+  { files: ["console/*.js"], languageOptions: { globals: globals.browser } },
+  { files: ["test/*.js"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+];
