@@ -22,6 +22,8 @@ class Engine {
   };
 
   explicit Engine(std::shared_ptr<const store::Store> store);
+
+  // Finishes writing the result sets of queries that it has answered.
   ~Engine();
 
   Answer answer(const Plan& plan, redis::Call& call);
@@ -36,6 +38,10 @@ class Engine {
   void delete_result_sets(redis::Call& call);
 
   Counters counters() const;
+
+ private:
+  class State;
+  std::unique_ptr<State> state_;
 };
 
 }  // namespace riffle::remote

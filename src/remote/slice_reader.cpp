@@ -1,0 +1,198 @@
+#include "remote/slice_reader.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "model/row_packer.h"
+#include "query/order_key.h"
+#include "remote/snapshot.h"
+
+namespace riffle::remote {
+namespace {
+
+constexpr unsigned kMaxMisses = 4;
+
+// The most of `reach` consecutive matches that one shard is likely to hold: five standard
+// deviations above its share. About one page in 10,000 needs more.
+uint64_t likely_share(uint64_t reach, size_t shards) {
+  const double share = static_cast<double>(reach) / static_cast<double>(shards);
+  return std::min(reach, static_cast<uint64_t>(share + 5 * std::sqrt(share) + 2));
+}
+
+// An anchor without a pivot if that record is no match.
+Anchor anchor_at_record(const Plan& plan, const store::Store& store, redis::Call& call) {
+  const std::optional<std::string> stored = store.fetch({&plan.window.pivot, 1}, call).front();
+  if (!stored) {
+    return {};
+  }
+  const auto record = store::StoredRecord::decode(*stored);
+  RowPacker packer(store.schema());
+  const Row row(packer.pack(record.json, record.created));
+  if (!matches(plan.filter, row)) {
+    return {};
+  }
+  const uint64_t reach = plan.window.limit + 1;
+  return {.pivot = order_key(plan.sort, row), .reach_below = reach, .reach_above = reach};
+}
+
+}  // namespace
+
+SliceReader::SliceReader(const Plan& plan, Slice slice, const store::Store& store)
+    : plan_(plan), slice_(std::move(slice)), store_(store) {}
+
+const ShardReplies& SliceReader::read(redis::Call& call, const redis::Pipeline& errands) {
+  if (!anchor_) {
+    anchor_ = choose_anchor(call);
+  }
+  std::vector<SetRead> reads;
+  if (slice_.kind == Slice::Kind::result_set) {
+    reads.push_back({"ZRANGE", {"0", "0"}});
+  }
+  const Slice::Halves halves = slice_.split(anchor_->pivot, anchor_->pivot_side);
+  below_ = add_reads(reads, halves.below, anchor_->reach_below, !slice_.backwards);
+  above_ = add_reads(reads, halves.above, anchor_->reach_above, slice_.backwards);
+  replies_ = read_shards(
+      store_, slice_, [&](size_t) { return std::span(reads); }, call, errands);
+  return replies_;
+}
+
+uint64_t SliceReader::total() const {
+  uint64_t total = 0;
+  for (size_t shard = 0; shard < store_.shards(); ++shard) {
+    total += count_in(below_, shard) + count_in(above_, shard);
+  }
+  return total;
+}
+
+std::string_view SliceReader::first_member(size_t shard) const {
+  const std::span<const redis::Reply> members = replies_.by_shard[shard].front().array();
+  return members.empty() ? std::string_view() : members.front().string();
+}
+
+std::optional<Answer> SliceReader::answer(const store::Positions& positions, redis::Call& call) {
+  Answer answer;
+  answer.total = total();
+  const bool is_around = plan_.window.kind == Window::Kind::around;
+  if (is_around && anchor_->pivot.empty()) {
+    return answer;
+  }
+  uint64_t pivot_rank = 0;
+  for (size_t shard = 0; shard < store_.shards(); ++shard) {
+    pivot_rank += count_in(below_, shard);
+  }
+  answer.ranks = plan_.window.ranks(answer.total, pivot_rank);
+  const auto keys = keys_at(answer.ranks, pivot_rank);
+
+  // The record was fetched before the sets were read, and may have moved since.
+  bool has_pivot = true;
+  if (is_around) {
+    const auto next = keys_at({pivot_rank, pivot_rank + 1}, pivot_rank);
+    has_pivot = next && next->front() == anchor_->pivot;
+    answer.around_rank = pivot_rank;
+  }
+  if (keys && has_pivot) {
+    try {
+      answer.hits = fetch_hits(store_, plan_.sort, *keys, positions, call);
+      return answer;
+    } catch (const store::LogGap&) {
+      // As good as a miss.
+    }
+  }
+  ++misses_;
+  anchor_.reset();
+  return std::nullopt;
+}
+
+bool SliceReader::is_exhausted() const {
+  return misses_ >= kMaxMisses;
+}
+
+Anchor SliceReader::choose_anchor(redis::Call& call) {
+  const Window& window = plan_.window;
+  switch (window.kind) {
+    case Window::Kind::after:
+      return {.pivot = window.pivot, .pivot_side = Slice::Side::below, .reach_above = window.limit};
+    case Window::Kind::before:
+      return {.pivot = window.pivot, .reach_below = window.limit};
+    case Window::Kind::around:
+      return anchor_at_record(plan_, store_, call);
+    case Window::Kind::offset:
+      break;
+  }
+  return anchor_at_offset(window.offset, window.limit, slice_, store_, call);
+}
+
+SliceReader::Half SliceReader::add_reads(std::vector<SetRead>& reads,
+                                         const std::vector<MemberRange>& ranges, uint64_t reach,
+                                         bool descending) const {
+  const Half half{reads.size(), ranges.size(),
+                  likely_share(reach, store_.shards()) << (2 * misses_)};
+  for (const MemberRange& range : ranges) {
+    reads.push_back({"ZLEXCOUNT", {range.min(), range.max()}});
+  }
+  if (half.keys == 0) {
+    return half;
+  }
+  const std::string count = std::to_string(half.keys);
+  for (const MemberRange& range : ranges) {
+    if (descending) {
+      reads.push_back({"ZREVRANGEBYLEX", {range.max(), range.min(), "LIMIT", "0", count}});
+    } else {
+      reads.push_back({"ZRANGEBYLEX", {range.min(), range.max(), "LIMIT", "0", count}});
+    }
+  }
+  return half;
+}
+
+uint64_t SliceReader::count_in(const Half& half, size_t shard) const {
+  uint64_t count = 0;
+  for (const redis::Reply& reply :
+       replies_.by_shard[shard].subspan(half.first_reply, half.ranges)) {
+    count += static_cast<uint64_t>(reply.integer());
+  }
+  return count;
+}
+
+// From the pivot outwards. A range is only reached if all of the one before it came.
+void SliceReader::append_keys(std::vector<std::string_view>& keys, const Half& half, size_t shard) {
+  const size_t most = keys.size() + half.keys;
+  for (size_t range = 0; range < half.ranges && keys.size() < most; ++range) {
+    const redis::Reply& members = replies_.by_shard[shard][half.first_reply + half.ranges + range];
+    for (const redis::Reply& member : members.array()) {
+      keys.push_back(slice_.order_key(member.string(), reversed_keys_));
+    }
+  }
+  keys.resize(std::min(keys.size(), most));
+}
+
+// A half of which no keys were read is cut off the runs, so that they start or end at the pivot.
+std::optional<std::vector<std::string_view>> SliceReader::keys_at(RankRange ranks,
+                                                                  uint64_t pivot_rank) {
+  if (ranks.size() == 0) {
+    return std::vector<std::string_view>();
+  }
+  const uint64_t cut_off = below_.keys == 0 ? pivot_rank : 0;
+  if (ranks.begin < cut_off) {
+    return std::nullopt;
+  }
+  std::vector<RunWindow> windows(store_.shards());
+  for (size_t shard = 0; shard < store_.shards(); ++shard) {
+    RunWindow& window = windows[shard];
+    const uint64_t below = below_.keys == 0 ? 0 : count_in(below_, shard);
+    window.run_size = below + (above_.keys == 0 ? 0 : count_in(above_, shard));
+    window.keys.reserve(below_.keys + above_.keys);
+    append_keys(window.keys, below_, shard);
+    std::ranges::reverse(window.keys);
+    window.first_rank = below - window.keys.size();
+    append_keys(window.keys, above_, shard);
+  }
+  const auto merged = merge_windows(windows, {ranks.begin - cut_off, ranks.end - cut_off});
+  if (!merged) {
+    return std::nullopt;
+  }
+  std::vector<std::string_view> keys(merged->size());
+  std::ranges::transform(*merged, keys.begin(), &MergedKey::key);
+  return keys;
+}
+
+}  // namespace riffle::remote
