@@ -30,6 +30,10 @@ class Engine {
 
   uint64_t memory_bytes() const;
   uint64_t log_lag_bytes() const;
+
+ private:
+  class State;
+  std::unique_ptr<State> state_;
 };
 
 }  // namespace riffle::local

@@ -1,0 +1,76 @@
+#include "local/dictionary.h"
+
+#include <algorithm>
+#include <string>
+
+#include "local/glob_scan.h"
+#include "local/kernels.h"
+#include "model/row.h"
+#include "model/value.h"
+
+namespace riffle::local {
+
+Dictionary::Dictionary(std::span<const std::string_view> sorted_values)
+    : size_(static_cast<Code>(sorted_values.size())) {
+  constexpr size_t kPadding = 64;
+  constexpr size_t kReadAhead = 16;
+  Array<uint64_t> starts(size_ + 1);
+  for (Code code = 0; code < size_; ++code) {
+    starts[code + 1] = starts[code] + 1 + sorted_values[code].size();
+  }
+  bytes_.assign(starts.back() + kPadding, kValueStart);
+  for (Code code = 0; code < size_; ++code) {
+    prefetch(sorted_values[std::min<size_t>(code + kReadAhead, size_ - 1)]);
+    std::ranges::copy(sorted_values[code], &bytes_[starts[code] + 1]);
+  }
+  starts_ = PackedArray(starts);
+}
+
+Code Dictionary::lower_bound(std::string_view value, CodeRange range) const {
+  while (range.begin < range.end) {
+    const Code middle = range.begin + (range.end - range.begin) / 2;
+    if ((*this)[middle] < value) {
+      range.begin = middle + 1;
+    } else {
+      range.end = middle;
+    }
+  }
+  return range.begin;
+}
+
+Code Dictionary::lower_bound_from(Code from, std::string_view value) const {
+  Code stride = 1;
+  while (stride <= size_ - from && (*this)[from + stride - 1] < value) {
+    from += stride;
+    stride *= 4;
+  }
+  return lower_bound(value, {from, from + std::min(stride - 1, size_ - from)});
+}
+
+std::optional<Code> Dictionary::find(std::string_view value) const {
+  const Code code = lower_bound(value);
+  return holds(code, value) ? std::optional(code) : std::nullopt;
+}
+
+CodeRange Dictionary::starting_with(std::string_view prefix) const {
+  if (prefix.empty()) {
+    return all();
+  }
+  return {lower_bound(prefix), lower_bound(std::string(prefix).append(kAboveAllValues))};
+}
+
+CodeRanges Dictionary::matching(const Glob& glob, CodeRange range) const {
+  const GlobScan scan = compile_scan(glob);
+  const SeparatedValues values{bytes_.data(), starts_[range.begin], starts_[range.end],
+                               static_cast<uint8_t>(kValueStart)};
+  CodeRanges found;
+  for (const uint32_t index : scan_values(values, scan.steps)) {
+    const Code code = range.begin + index;
+    if (scan.is_exact || glob.matches((*this)[code])) {
+      append_code(found, code);
+    }
+  }
+  return found;
+}
+
+}  // namespace riffle::local

@@ -1,0 +1,132 @@
+#include "local/matching.h"
+
+#include <algorithm>
+#include <optional>
+#include <utility>
+
+#include "local/like.h"
+
+namespace riffle::local {
+namespace {
+
+// Only a pattern costs less when fewer rows are in question.
+bool has_pattern(const Filter& filter) {
+  return std::visit(
+      Overloaded{
+          [](const Like&) { return true; },
+          [](const OneOf&) { return false; },
+          [](const InRange&) { return false; },
+          [](const auto& group) { return std::ranges::any_of(group.operands, has_pattern); },
+      },
+      filter.node);
+}
+
+// Each result is exact for the rows in `wanted`, or for all if that is null, and may be wrong for
+// the others.
+class Matcher {
+ public:
+  Matcher(const Columns& columns, const Bitmap* wanted) : columns_(columns), wanted_(wanted) {}
+
+  Bitmap operator()(const Filter& filter) const { return std::visit(*this, filter.node); }
+
+  Bitmap operator()(const OneOf& one_of) const {
+    const ColumnIndex& column = columns_[one_of.column];
+    const Dictionary& dictionary = column.dictionary();
+    CodeRanges codes;
+    Code code = dictionary.lower_bound(one_of.values.front());
+    for (const std::string& value : one_of.values) {
+      code = dictionary.lower_bound_from(code, value);
+      if (dictionary.holds(code, value)) {
+        append_code(codes, code);
+      }
+    }
+    return column.rows_with(codes);
+  }
+
+  Bitmap operator()(const InRange& range) const {
+    const ColumnIndex& column = columns_[range.column];
+    const CodeRange codes = codes_in(column.dictionary(), range);
+    return column.rows_with({&codes, 1});
+  }
+
+  Bitmap operator()(const Like& like) const {
+    return rows_like(columns_[like.column], like.glob, wanted_);
+  }
+
+  Bitmap operator()(const Not& negation) const {
+    Bitmap rows = (*this)(negation.operands.front());
+    rows.invert();
+    return rows;
+  }
+
+  Bitmap operator()(const AllOf& all) const {
+    std::optional<Bitmap> rows;
+    for (const Filter* operand : patterns_last(all.operands)) {
+      if (rows) {
+        rows->intersect(Matcher(columns_, &*rows)(*operand));
+        continue;
+      }
+      rows = (*this)(*operand);
+      if (wanted_ != nullptr) {
+        rows->intersect(*wanted_);
+      }
+    }
+    return rows ? std::move(*rows) : Bitmap::all(columns_.rows());
+  }
+
+  Bitmap operator()(const AnyOf& any) const {
+    std::optional<Bitmap> rows;
+    for (const Filter& operand : any.operands) {
+      if (rows) {
+        rows->unite((*this)(operand));
+      } else {
+        rows = (*this)(operand);
+      }
+    }
+    return rows ? std::move(*rows) : Bitmap::none(columns_.rows());
+  }
+
+ private:
+  static std::vector<const Filter*> patterns_last(const std::vector<Filter>& operands) {
+    std::vector<const Filter*> order;
+    order.reserve(operands.size());
+    for (const Filter& operand : operands) {
+      order.push_back(&operand);
+    }
+    std::ranges::partition(order, [](const Filter* operand) { return !has_pattern(*operand); });
+    return order;
+  }
+
+  const Columns& columns_;
+  const Bitmap* wanted_;
+};
+
+}  // namespace
+
+Matches find_matches(const Snapshot& snapshot, const Filter& filter) {
+  Matches found;
+  for (const Segment& segment : snapshot.segments) {
+    Bitmap rows = Matcher(*segment.columns, nullptr)(filter);
+    if (segment.live) {
+      rows.intersect(*segment.live);
+    }
+    if (const size_t count = rows.count(); count > 0) {
+      found.segments.push_back({&segment, std::move(rows), count});
+      found.total += count;
+    }
+  }
+  for (const auto& loose : snapshot.loose) {
+    if (matches(filter, loose->row())) {
+      found.loose.push_back(loose.get());
+    }
+  }
+  found.total += found.loose.size();
+  return found;
+}
+
+CodeRange codes_in(const Dictionary& dictionary, const InRange& range) {
+  const Code begin = dictionary.lower_bound(range.low);
+  return {begin, std::max(begin, dictionary.lower_bound(range.high))};
+}
+
+}  // namespace riffle::local

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "local/bitmap.h"
+#include "local/segment.h"
+#include "local/snapshot.h"
+#include "query/filter.h"
+
+namespace riffle::local {
+
+struct SegmentMatches {
+  const Segment* segment;
+  Bitmap rows;
+  size_t count;  // Not 0.
+};
+
+// The rows of a snapshot that match a filter. The snapshot must outlive it.
+struct Matches {
+  std::vector<SegmentMatches> segments;
+  std::vector<const LooseRow*> loose;
+  size_t total = 0;
+};
+
+Matches find_matches(const Snapshot& snapshot, const Filter& filter);
+
+// The codes whose values lie in the range.
+CodeRange codes_in(const Dictionary& dictionary, const InRange& range);
+
+}  // namespace riffle::local
