@@ -16,8 +16,6 @@
 namespace riffle::test {
 namespace {
 
-constexpr std::chrono::milliseconds proxy_delay(60);
-
 // Empty once the other side has hung up.
 std::string receive_some(int socket) {
   std::array<char, 65536> buffer;
@@ -43,7 +41,7 @@ bool relay_request(int client, int server, std::string_view request,
   }
   if (fault == Proxy::Fault::late_request) {
     ::shutdown(client, SHUT_RDWR);
-    std::this_thread::sleep_for(proxy_delay);
+    std::this_thread::sleep_for(Proxy::delay);
     pass_on(server, request);
     return false;
   }
@@ -59,7 +57,7 @@ bool relay_reply(int client, std::string_view reply, std::optional<Proxy::Fault>
     return !reply.empty();
   }
   if (std::exchange(fault, std::nullopt) == Proxy::Fault::delay_reply) {
-    std::this_thread::sleep_for(proxy_delay);
+    std::this_thread::sleep_for(Proxy::delay);
   }
   return pass_on(client, reply);
 }

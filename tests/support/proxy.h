@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <mutex>
 #include <optional>
@@ -20,6 +21,8 @@ class Proxy {
     cut_request,   // The connection breaks halfway through the request.
     late_request,  // The connection breaks, and a while later the server gets the request.
   };
+
+  static constexpr std::chrono::milliseconds delay{60};
 
   explicit Proxy(uint16_t server_port);
   ~Proxy();

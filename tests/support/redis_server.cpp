@@ -79,8 +79,8 @@ RedisServer::RedisServer(std::vector<std::string> arguments, std::string_view co
 
 RedisServer::~RedisServer() = default;
 
-std::string RedisServer::url() const {
-  return fmt::format("redis://127.0.0.1:{}", port_);
+std::string RedisServer::url_at(uint16_t port) {
+  return fmt::format("redis://127.0.0.1:{}", port);
 }
 
 std::vector<std::string> RedisServer::command(const std::vector<std::string>& words) const {

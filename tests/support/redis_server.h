@@ -26,7 +26,10 @@ class RedisServer {
   ~RedisServer();
 
   uint16_t port() const { return port_; }
-  std::string url() const;
+  std::string url() const { return url_at(port_); }
+
+  // The same for a proxy in front of it.
+  static std::string url_at(uint16_t port);
 
   // Holds its dump.rdb, and its Unix socket, redis.sock.
   const std::filesystem::path& folder() const { return folder_.path(); }
