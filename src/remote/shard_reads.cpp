@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <optional>
 
-#include "read.lua.h"
+#include "read_set.lua.h"
 
 namespace riffle::remote {
 namespace {
@@ -83,7 +83,7 @@ std::optional<ShardReplies> read_in_transaction(const store::Store& store, const
 
 ShardReplies read_in_scripts(const store::Store& store, const Slice& slice, const ShardReads& reads,
                              redis::Call& call, redis::Pipeline pipeline) {
-  static const redis::Script script = store::shard_script(embedded::read_lua);
+  static const redis::Script script = store::shard_script(embedded::read_set_lua);
   const bool is_view = slice.kind == Slice::Kind::view;
   const size_t first = pipeline.size();
   for (size_t shard = 0; shard < store.shards(); ++shard) {
