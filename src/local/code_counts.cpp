@@ -32,7 +32,8 @@ double cost_by_code(const ColumnIndex& column) {
 Counts counts_by_code(const ColumnIndex& column, const Bitmap& rows, size_t count) {
   const size_t others = column.rows() - count;
   const double row_cost = cost::kCode * (column.is_list() ? 4 : 1);
-  if (others > 0 && cost_by_code(column) < row_cost * static_cast<double>(std::min(count, others))) {
+  if (others > 0 &&
+      cost_by_code(column) < row_cost * static_cast<double>(std::min(count, others))) {
     return column.is_list() ? column.postings().counts(rows) : column.ordering().counts(rows);
   }
   if (count <= others) {

@@ -60,7 +60,8 @@ class LikeSearch {
         return std::move(*rows);
       }
       const std::vector<WordIndex::Clue> clues = words->clues(glob_, plain_cost());
-      if (!clues.empty() && clues.front().is_proof && clues.front().estimate.cost < proof_budget()) {
+      if (!clues.empty() && clues.front().is_proof &&
+          clues.front().estimate.cost < proof_budget()) {
         return words->rows_with(clues.front());
       }
       narrow(*words, worthwhile(clues));

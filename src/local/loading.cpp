@@ -51,9 +51,9 @@ class Loader {
     positions_ = scan.positions();
     RowPacker packer(store_.schema());
     for (const auto& [id, stored] : scan.changed()) {
-      changes_[id] = to_loose_row(
-          store_.schema(), packer,
-          stored ? std::optional(store::StoredRecord::decode(*stored)) : std::nullopt);
+      changes_[id] =
+          to_loose_row(store_.schema(), packer,
+                       stored ? std::optional(store::StoredRecord::decode(*stored)) : std::nullopt);
     }
     return true;
   }

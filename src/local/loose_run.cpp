@@ -32,7 +32,8 @@ class LooseRun final : public Run {
 
   std::optional<std::string> key_of(std::string_view id) const override {
     const auto match = std::ranges::find(matches_, id, &LooseRow::id);
-    return match == matches_.end() ? std::nullopt : std::optional(order_key(sort_, (*match)->row()));
+    return match == matches_.end() ? std::nullopt
+                                   : std::optional(order_key(sort_, (*match)->row()));
   }
 
  private:

@@ -93,7 +93,8 @@ class Matcher {
     for (const Filter& operand : operands) {
       order.push_back(&operand);
     }
-    std::ranges::partition(order, [](const Filter* operand) { return !has_pattern(*operand); });
+    std::partition(order.begin(), order.end(),
+                   [](const Filter* operand) { return !has_pattern(*operand); });
     return order;
   }
 

@@ -9,7 +9,7 @@
 namespace riffle::local {
 
 enum class Lifetime {
-  brief,  // From the heap, where the next query finds the memory still warm.
+  brief,    // From the heap, where the next query finds the memory still warm.
   lasting,  // If large, mapped on huge pages, and given back to the system when freed.
 };
 
@@ -37,7 +37,9 @@ struct Allocator {
     using other = Allocator<Other, kLifetime>;
   };
 
-  T* allocate(size_t count) { return static_cast<T*>(allocate_block(count * sizeof(T), kLifetime)); }
+  T* allocate(size_t count) {
+    return static_cast<T*>(allocate_block(count * sizeof(T), kLifetime));
+  }
   void deallocate(T* block, size_t count) noexcept {
     free_block(block, count * sizeof(T), kLifetime);
   }

@@ -42,7 +42,9 @@ std::vector<RankRange> windows_at_offset(const Runs& runs, RankRange ranks) {
     sizes.push_back(run->size());
   }
   const RunProbes probes{
-      [&](size_t run, uint64_t rank) { return runs[run]->read({rank, rank + 1}).front().key; },
+      [&](size_t run, uint64_t rank) {
+        return runs[run]->read({rank, rank + 1}).front().key;
+      },
       [&](size_t run, std::string_view key) { return runs[run]->count_below(key, false); }};
   return select_windows(sizes, ranks, probes, kSlack);
 }

@@ -81,7 +81,8 @@ size_t Walk::position_at(size_t rank) {
 // Adds a mark between the two.
 void Walk::search_between(Mark low, Mark high, size_t rank, size_t attempt) {
   const size_t length = high.position - low.position;
-  const size_t guess = low.position + (2 * (rank - low.rank) + 1) * length / 2 / (high.rank - low.rank);
+  const size_t guess =
+      low.position + (2 * (rank - low.rank) + 1) * length / 2 / (high.rank - low.rank);
   const size_t walk = std::min(guess - low.position, high.position - guess);
   const bool is_hopeful = attempt < kHopefulAttempts;
   const std::optional<size_t> cut =

@@ -12,8 +12,8 @@ namespace riffle::local {
 
 // Converts between the positions of an Ordering and ranks among some of its rows, the matches.
 //
-// It remembers marks: positions with the number of matches before them. It makes a new one either by
-// walking from an old one, or at a cut by counting the matches in the cut's bitmap, whichever is
+// It remembers marks: positions with the number of matches before them. It makes a new one either
+// by walking from an old one, or at a cut by counting the matches in the cut's bitmap, whichever is
 // cheaper. Cuts are near each other, so no question costs much, wherever the matches lie.
 class Walk {
  public:

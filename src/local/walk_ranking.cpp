@@ -25,7 +25,8 @@ class WalkRanking final : public Ranking {
         matches_(matches),
         count_(count),
         page_(page),
-        walk_(ordering_, matches, count, ordering_.start(codes.begin), ordering_.start(codes.end)) {}
+        walk_(ordering_, matches, count, ordering_.start(codes.begin), ordering_.start(codes.end)) {
+  }
 
   void append_rows(RankRange ranks, std::vector<RowNumber>& rows) override {
     if (key_.is_id || (sort_[1].is_id && sort_[1].descending == key_.descending)) {
@@ -54,8 +55,7 @@ class WalkRanking final : public Ranking {
     if (key_.is_id) {
       return count_before(bound.grade + (bound.is_exact && or_equal ? 1 : 0));
     }
-    const size_t tied =
-        bound.is_exact ? tie(bound.grade).count_below(key.subspan(1), or_equal) : 0;
+    const size_t tied = bound.is_exact ? tie(bound.grade).count_below(key.subspan(1), or_equal) : 0;
     return count_before(bound.grade) + tied;
   }
 

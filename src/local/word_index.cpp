@@ -62,7 +62,8 @@ WordIndex::WordIndex(const CodedValues& values, const std::stop_token& stop)
 
 void WordIndex::keep_byte_bitmaps(const BitmapTable& by_byte) {
   for (size_t byte = 0; byte < kAsciiBytes; ++byte) {
-    const bool is_separator = kind_of_character(static_cast<char>(byte)) == CharacterKind::separator;
+    const bool is_separator =
+        kind_of_character(static_cast<char>(byte)) == CharacterKind::separator;
     if (count_bits(by_byte[byte]) > (is_separator ? 0 : rows_ / 8)) {
       bytes_with_bitmaps_ += static_cast<char>(byte);
     }
@@ -98,7 +99,8 @@ std::vector<WordIndex::Clue> WordIndex::clues(const Glob& glob, double budget) c
   }
 
   // Words are in order, so only a piece that may start within a word needs a scan of them all.
-  std::ranges::stable_partition(pieces, &Piece::at_start);
+  std::stable_partition(pieces.begin(), pieces.end(),
+                        [](const Piece& piece) { return piece.at_start; });
   const double scan_cost = cost::kScannedByte * static_cast<double>(words_.bytes_in(words_.all()));
   std::vector<Clue> clues;
   for (const Piece& piece : pieces) {
@@ -109,7 +111,8 @@ std::vector<WordIndex::Clue> WordIndex::clues(const Glob& glob, double budget) c
     CodeRanges words = words_around(piece);
     const Postings::Estimate estimate = postings_.estimate(words);
     clues.push_back({std::move(words), estimate, is_proof});
-    budget = std::min(budget - (piece.at_start ? 0 : scan_cost), estimate.rows * cost::kCheckedValue);
+    budget =
+        std::min(budget - (piece.at_start ? 0 : scan_cost), estimate.rows * cost::kCheckedValue);
     if (clues.size() == kMaxClues) {
       break;
     }
