@@ -39,6 +39,7 @@ struct Page {
   std::optional<uint64_t> position;  // Of the `around` record among the matches, from 1.
   std::vector<Facet> facets;
   std::optional<Explanation> explain;
+  std::string source;  // As Explanation::source. Always set, and not in the JSON form.
 };
 
 std::string to_json(const Page& page);

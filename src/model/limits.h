@@ -21,6 +21,7 @@ inline constexpr size_t kInValues = 10'000;
 inline constexpr size_t kConditions = 1024;
 inline constexpr uint64_t kPageItems = 1000;
 inline constexpr size_t kProjectedFields = 1024;
+inline constexpr uint64_t kFeedEntries = 10'000'000;
 inline constexpr size_t kFacets = 64;
 inline constexpr uint64_t kFacetValues = 10'000;
 

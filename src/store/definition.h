@@ -14,6 +14,9 @@ namespace riffle::store {
 // The version of everything that Riffle keeps in Redis. A newer one is refused.
 inline constexpr uint64_t kFormatVersion = 1;
 
+// Throws `unsupported_format`, naming `what`, if `format` is newer.
+void require_known_format(uint64_t format, std::string_view what);
+
 // A schema, and the number in the names of the rows, views and result sets that follow it.
 struct Generation {
   uint64_t number = 0;  // The revision that proposed it.

@@ -2,7 +2,7 @@
 -- caller's generation.
 
 -- Returns an error reply for the script to return, unless its first `required` keys exist and the
--- shard still keeps the caller's generation.
+-- shard holds the whole of the caller's generation.
 local function refusal(required)
   if redis.call('EXISTS', unpack(KEYS, 1, required)) ~= required then
     for i = 1, required do
@@ -11,8 +11,9 @@ local function refusal(required)
       end
     end
   end
-  if tonumber(redis.call('HGET', KEYS[1], 'generation')) > tonumber(ARGV[1]) then
-    return redis.error_reply('MISMATCH the schema has changed')
+  local held = redis.call('HMGET', KEYS[1], 'generation', 'built')
+  if held[1] ~= ARGV[1] and held[2] ~= ARGV[1] then
+    return redis.error_reply('MISMATCH the shard of ' .. KEYS[1] .. ' has another schema')
   end
 end
 

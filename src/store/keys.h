@@ -10,10 +10,16 @@
 
 namespace riffle::store {
 
+// The field of a shard's records that is no id. It keeps the key in being.
+inline constexpr std::string_view kNoId = "\xFF";
+
+// Throws `invalid_request` unless `name` can name a collection or a feed.
+void require_valid_name(std::string_view name);
+
 // XXH3-64 of the id's value, modulo `shards`.
 size_t shard_of(std::string_view id, size_t shards);
 
-// The names of a collection's keys: PREFIX:NAME:EPOCH:{TAG}:ROLE. A shard's keys share its tag.
+// The names of a collection's keys: PREFIX:NAME:{EPOCH.N}:ROLE. A shard's keys share its hash tag.
 // Those named here always exist, so a missing one is never mistaken for an empty one.
 class Keys {
  public:
@@ -28,7 +34,7 @@ class Keys {
   // Stream: every change, by position.
   std::string log(size_t shard) const { return key(shard, "log"); }
 
-  // Hash: id to StoredRecord, and one field that is no id.
+  // Hash: id to StoredRecord, and kNoId.
   std::string records(size_t shard) const { return key(shard, "records"); }
 
   // Sorted set: chunks of packed rows, scored by their number, and "" at -1.
@@ -37,8 +43,9 @@ class Keys {
   // Sorted set: view_members() at score 0, and "".
   std::string view(size_t shard, uint64_t generation, size_t view) const;
 
-  // The rows, then each view.
-  std::vector<std::string> derived(size_t shard, const Generation& generation) const;
+  // Appends the rows, then each view.
+  void append_derived(std::vector<std::string>& keys, size_t shard,
+                      const Generation& generation) const;
 
   // Any other key in the shard's slot. Riffle's drop and alter do not know it: give it a TTL.
   std::string key(size_t shard, std::string_view role) const;

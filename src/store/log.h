@@ -13,8 +13,8 @@
 
 namespace riffle::store {
 
-// A point in one shard's history, and the stream id `offset-nonce` of the log entry that ends there.
-// Equal positions mean equal contents, even across a restore or a failover.
+// A point in one shard's history, and the stream id `offset-nonce` of the log entry that ends
+// there. Equal positions mean equal contents, even across a restore or a failover.
 struct Position {
   uint64_t offset = 0;  // The bytes logged so far.
   uint64_t nonce = 0;

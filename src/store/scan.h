@@ -57,6 +57,7 @@ class Scan {
   std::vector<Progress> progress_;  // By shard.
   Positions positions_;
   Changed changed_;
+  redis::Replies replies_;  // Of the last step.
 };
 
 }  // namespace riffle::store

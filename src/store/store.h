@@ -29,8 +29,25 @@ class ShardMismatch : public std::runtime_error {
 // `source` after the shared prelude, guard.lua. Call it through Store::call_script.
 redis::Script shard_script(std::string_view source);
 
+// The same, also after append_log.lua.
+redis::Script logging_script(std::string_view source);
+
 // Reply::checked, but a shard script's refusal is thrown as ShardMismatch.
 const redis::Reply& checked(const redis::Reply& reply);
+
+// The most records that one script reads or writes.
+inline constexpr size_t kRecordsPerScript = 256;
+
+// The reply to Store::call_read.
+struct ShardRead {
+  explicit ShardRead(const redis::Reply& reply);
+
+  Position head;
+  uint64_t revision;
+  int64_t fence;
+  uint64_t placed_bytes;
+  std::span<const redis::Reply> records;  // Of the first ids; large ones cut the read short.
+};
 
 // The heads of all shards, asked for but not yet received.
 class PendingHeads {
@@ -59,7 +76,8 @@ class Store {
   size_t shards() const { return schema().shards(); }
   size_t shard_of(std::string_view id) const { return store::shard_of(id, shards()); }
 
-  // Starts a call of a shard_script. KEYS are the state, the head and then `keys`; ARGV[1] is taken.
+  // Starts a call of a shard_script. KEYS are the state, the head and then `keys`; ARGV[1] is
+  // taken.
   redis::Pipeline& call_script(redis::Pipeline& pipeline, const redis::Script& script, size_t shard,
                                std::vector<std::string> keys) const;
 
@@ -73,6 +91,11 @@ class Store {
   void read_log(const Positions& from, const Positions& to, redis::Call& call,
                 const ChangeVisitor& visit) const;
 
+  // The same by entry: where each ends, and its body.
+  using EntryVisitor = std::function<void(size_t shard, Position end, std::string_view body)>;
+  void read_log_entries(Positions from, const Positions& to, redis::Call& call,
+                        const EntryVisitor& visit) const;
+
   // The encoded StoredRecord of each id, or nothing where there is none: as it is now, or as it
   // was at `positions`.
   std::vector<std::optional<std::string>> fetch(std::span<const std::string> ids,
@@ -81,9 +104,20 @@ class Store {
                                                       const Positions& positions,
                                                       redis::Call& call) const;
 
+  // Starts a read of some of a shard's records. Add the ids, and parse the reply with ShardRead.
+  redis::Pipeline& call_read(redis::Pipeline& pipeline, size_t shard) const;
+
   uint64_t count(redis::Call& call) const;
 
+  // How much of the log each shard keeps.
+  uint64_t shard_log_bytes() const { return options_.log_bytes / shards(); }
+
  private:
+  using RecordVisitor =
+      std::function<void(size_t index, const redis::Reply& record, Position read_at)>;
+  void read_records(std::span<const std::string> ids, redis::Call& call,
+                    const RecordVisitor& visit) const;
+
   std::shared_ptr<redis::Client> redis_;
   Options options_;
   Definition definition_;

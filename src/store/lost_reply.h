@@ -1,0 +1,16 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "redis/call.h"
+#include "store/store.h"
+
+namespace riffle::store {
+
+// Whether the write with `nonce`, worked out at `read_at` and whose reply was lost, happened. If it
+// did not, it never will. Throws `outcome_unknown` if Redis cannot tell.
+bool was_applied(const Store& store, size_t shard, Position read_at, uint64_t nonce,
+                 const redis::Call& call);
+
+}  // namespace riffle::store

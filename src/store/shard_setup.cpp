@@ -1,0 +1,79 @@
+#include "store/shard_setup.h"
+
+#include "advance.lua.h"
+#include "initialize.lua.h"
+#include "store/random_token.h"
+
+namespace riffle::store {
+namespace {
+
+template <typename AddCommand>
+void on_every_shard(const Store& store, redis::Call& call, const AddCommand& add_command) {
+  redis::Pipeline pipeline;
+  for (size_t shard = 0; shard < store.shards(); ++shard) add_command(pipeline, shard);
+  for (const redis::Reply& reply : store.redis().read(pipeline, call)) checked(reply);
+}
+
+void unlink_keys(redis::Pipeline& pipeline, const std::vector<std::string>& keys) {
+  pipeline.command("UNLINK", keys.front());
+  for (size_t i = 1; i < keys.size(); ++i) pipeline.arg(keys[i]);
+}
+
+}  // namespace
+
+void initialize_shards(const Store& store, redis::Call& call) {
+  static const redis::Script kInitialize = logging_script(embedded::initialize_lua);
+  const Definition& definition = store.definition();
+  on_every_shard(store, call, [&](redis::Pipeline& pipeline, size_t shard) {
+    std::vector<std::string> keys = {store.keys().log(shard), store.keys().records(shard)};
+    store.keys().append_derived(keys, shard, definition.current);
+    const size_t first_new_key = definition.next ? keys.size() + 3 : 5;
+    if (definition.next) store.keys().append_derived(keys, shard, *definition.next);
+    store.call_script(pipeline, kInitialize, shard, std::move(keys))
+        .arg(definition.revision)
+        .arg(kFormatVersion)
+        .arg(random_token())
+        .arg(store.shard_log_bytes())
+        .arg(first_new_key);
+  });
+}
+
+void advance_shards(const Store& store, redis::Call& call) {
+  static const redis::Script kAdvance = logging_script(embedded::advance_lua);
+  const Definition& definition = store.definition();
+  on_every_shard(store, call, [&](redis::Pipeline& pipeline, size_t shard) {
+    std::vector<std::string> keys = {store.keys().log(shard)};
+    if (definition.next) store.keys().append_derived(keys, shard, *definition.next);
+    store.call_script(pipeline, kAdvance, shard, std::move(keys))
+        .arg(definition.revision)
+        .arg(definition.next ? definition.next->number : 0)
+        .arg(random_token())
+        .arg(store.shard_log_bytes());
+  });
+}
+
+void delete_retired_generation(const Store& store, redis::Call& call) {
+  const std::optional<Generation>& retired = store.definition().retired;
+  if (!retired) return;
+  on_every_shard(store, call, [&](redis::Pipeline& pipeline, size_t shard) {
+    std::vector<std::string> keys;
+    store.keys().append_derived(keys, shard, *retired);
+    unlink_keys(pipeline, keys);
+  });
+}
+
+void delete_shards(const Store& store, redis::Call& call) {
+  const Definition& definition = store.definition();
+  const Keys& names = store.keys();
+  on_every_shard(store, call, [&](redis::Pipeline& pipeline, size_t shard) {
+    std::vector<std::string> keys = {names.state(shard), names.head(shard), names.log(shard),
+                                     names.records(shard)};
+    for (const auto& generation :
+         {std::optional(definition.current), definition.next, definition.retired}) {
+      if (generation) names.append_derived(keys, shard, *generation);
+    }
+    unlink_keys(pipeline, keys);
+  });
+}
+
+}  // namespace riffle::store
