@@ -163,10 +163,13 @@ std::string incremented(std::string_view record, const Json& amounts, const Sche
   return json;
 }
 
-std::string projected(const Json& record, std::span<const std::string> paths) {
-  std::string out;
-  append_projected(out, record, "", paths);
-  return out;
+void project_all(std::span<std::string> records, std::span<const std::string> paths) {
+  JsonParser parser;
+  for (std::string& json : records) {
+    const Json& record = parser.parse(json, ErrorCode::data_loss);
+    json.clear();
+    append_projected(json, record, "", paths);
+  }
 }
 
 }  // namespace riffle

@@ -25,7 +25,7 @@ const Json* find_member(const Json& record, std::string_view path);
 // that is no number, or on overflow.
 std::string incremented(std::string_view record, const Json& amounts, const Schema& schema);
 
-// Only the members that `paths` name, in the record's order. A dotted path keeps its nesting.
-std::string projected(const Json& record, std::span<const std::string> paths);
+// Leaves in each record only the members that `paths` name. A dotted path keeps its nesting.
+void project_all(std::span<std::string> records, std::span<const std::string> paths);
 
 }  // namespace riffle

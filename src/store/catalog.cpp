@@ -92,13 +92,15 @@ Definition Catalog::get_or_create(std::string_view name, Schema schema, redis::C
 
 // The entry is marked first and removed last, so a crash leaves neither a part of a collection in
 // view nor keys that nothing names.
-void Catalog::drop(std::string_view name, redis::Call& call) const {
+Definition Catalog::drop(std::string_view name, redis::Call& call) const {
   while (true) {
     const std::optional<Definition> definition = find(name, call);
     if (!definition) throw unknown_collection(name);
     Definition marked = *definition;
     marked.dropping = true;
-    if (swap(&*definition, &marked, call)) return finish_drop(marked, call);
+    if (!swap(&*definition, &marked, call)) continue;
+    finish_drop(marked, call);
+    return marked;
   }
 }
 

@@ -39,8 +39,8 @@ class Catalog {
   // The existing definition, whatever its schema, or else a new one.
   Definition get_or_create(std::string_view name, Schema schema, redis::Call& call);
 
-  // Also finishes a drop that was cut short. Throws `unknown_collection`.
-  void drop(std::string_view name, redis::Call& call) const;
+  // Returns what it dropped. Also finishes a drop that was cut short. Throws `unknown_collection`.
+  Definition drop(std::string_view name, redis::Call& call) const;
 
   // Replaces the entry if it is still `expected`, and returns whether it did. Null is no entry.
   bool swap(const Definition* expected, const Definition* replacement, redis::Call& call) const;

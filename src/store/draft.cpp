@@ -10,11 +10,15 @@ Drafter::Drafter(const Definition& definition) : packer_(*definition.current.sch
   if (definition.next) next_packer_.emplace(*definition.next->schema);
 }
 
-const Json& Drafter::parse(std::string_view json) {
+void require_record_size(std::string_view json) {
   if (json.size() > limits::kRecordBytes) {
     throw Error(ErrorCode::limit_exceeded,
                 fmt::format("the record is {} bytes, over the limit of 1 MiB", json.size()));
   }
+}
+
+const Json& Drafter::parse(std::string_view json) {
+  require_record_size(json);
   return parser_.parse(json, ErrorCode::invalid_record);
 }
 

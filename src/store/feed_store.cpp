@@ -10,6 +10,7 @@
 #include "query/binder.h"
 #include "query/paging.h"
 #include "riffle/feed.h"
+#include "store/draft.h"
 
 namespace riffle::store {
 namespace {
@@ -32,9 +33,7 @@ FeedStore::FeedStore(std::shared_ptr<Catalog> catalog, std::string_view name)
 
 void FeedStore::append(std::string_view json, std::optional<uint64_t> cap) const {
   static const redis::Script kAppend{std::string(embedded::feed_append_lua)};
-  if (json.size() > limits::kRecordBytes) {
-    throw Error(ErrorCode::limit_exceeded, "the value is over the limit of 1 MiB");
-  }
+  require_record_size(json);
   if (cap && (*cap == 0 || *cap > limits::kFeedEntries)) {
     throw Error(
         ErrorCode::limit_exceeded,

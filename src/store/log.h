@@ -36,6 +36,13 @@ struct Change {
 
 using ChangeVisitor = std::function<void(size_t shard, const Change& change)>;
 
+struct LogEntry {
+  size_t shard = 0;
+  Position end;
+  uint64_t generation = 0;  // That its records fit.
+  std::string_view body;
+};
+
 // The body of a log entry is its changes, end to end.
 void append_change(std::string& body, std::string_view id, std::string_view before,
                    std::string_view after);

@@ -40,9 +40,7 @@ bool was_applied(const Store& store, size_t shard, Position read_at, uint64_t no
     to[shard] = raise_fence(store, shard, inquiry);
     bool found = false;
     store.read_log_entries(from, to, inquiry,
-                           [&](size_t /*shard*/, Position end, std::string_view /*body*/) {
-                             found |= end.nonce == nonce;
-                           });
+                           [&](const LogEntry& entry) { found |= entry.end.nonce == nonce; });
     return found;
   } catch (const std::runtime_error& error) {
     throw Error(ErrorCode::outcome_unknown,

@@ -76,8 +76,9 @@ PendingHeads Store::begin_heads(redis::Call& call) const {
 
 void Store::read_log(const Positions& from, const Positions& to, redis::Call& call,
                      const ChangeVisitor& visit) const {
-  read_log_entries(from, to, call, [&](size_t shard, Position /*end*/, std::string_view body) {
-    while (!body.empty()) visit(shard, take_change(body));
+  read_log_entries(from, to, call, [&](const LogEntry& entry) {
+    if (entry.generation > generation()) throw ShardMismatch("the schema has changed");
+    for (std::string_view body = entry.body; !body.empty();) visit(entry.shard, take_change(body));
   });
 }
 
@@ -108,7 +109,8 @@ void Store::read_log_entries(Positions from, const Positions& to, redis::Call& c
       for (const redis::Reply& entry : entries) {
         if (Position::parse(entry[1][1].string()) != position) throw LogGap();
         position = Position::parse(entry[0].string());
-        visit(behind[i], position, entry[1][3].string());
+        visit({behind[i], position, static_cast<uint64_t>(entry[1][5].integer()),
+               entry[1][3].string()});
       }
     }
   }
@@ -146,9 +148,9 @@ std::vector<std::optional<std::string>> Store::fetch_as_of(std::span<const std::
   });
 
   // The first change to a record after `positions` holds what it was then.
-  read_log_entries(positions, latest, call, [&](size_t shard, Position end, std::string_view body) {
-    std::erase(reads, std::pair(shard, end));
-    while (!body.empty()) {
+  read_log_entries(positions, latest, call, [&](const LogEntry& entry) {
+    std::erase(reads, std::pair(entry.shard, entry.end));
+    for (std::string_view body = entry.body; !body.empty();) {
       const Change change = take_change(body);
       const auto wanted = read_later.find(change.id);
       if (wanted == read_later.end()) continue;

@@ -91,8 +91,8 @@ class Store {
   void read_log(const Positions& from, const Positions& to, redis::Call& call,
                 const ChangeVisitor& visit) const;
 
-  // The same by entry: where each ends, and its body.
-  using EntryVisitor = std::function<void(size_t shard, Position end, std::string_view body)>;
+  // The same by entry, whatever their generation.
+  using EntryVisitor = std::function<void(const LogEntry& entry)>;
   void read_log_entries(Positions from, const Positions& to, redis::Call& call,
                         const EntryVisitor& visit) const;
 
