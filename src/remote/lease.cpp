@@ -1,20 +1,15 @@
 #include "remote/lease.h"
 
-#include <random>
 #include <utility>
 
 #include "lease.lua.h"
 #include "remote/shard_reads.h"
+#include "store/random_token.h"
 
 namespace riffle::remote {
 
-std::string random_token() {
-  thread_local std::random_device device;
-  return std::to_string(std::uniform_int_distribution<uint64_t>()(device));
-}
-
 Lease::Lease(redis::Client& redis, std::string key)
-    : redis_(redis), key_(std::move(key)), token_(random_token()) {}
+    : redis_(redis), key_(std::move(key)), token_(std::to_string(store::random_token())) {}
 
 Lease::~Lease() {
   if (!is_held_) {

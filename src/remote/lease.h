@@ -8,9 +8,6 @@
 
 namespace riffle::remote {
 
-// One that no other process is using.
-std::string random_token();
-
 // A lock in Redis that lapses unless it is renewed, and is freed when this is destroyed. It only
 // saves work: nothing may depend on its having one holder. Calls can throw CacheRefused.
 class Lease {

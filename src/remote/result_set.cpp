@@ -12,6 +12,7 @@
 #include "model/row_packer.h"
 #include "query/order_key.h"
 #include "remote/shard_reads.h"
+#include "store/random_token.h"
 
 namespace riffle::remote {
 namespace {
@@ -160,7 +161,8 @@ void ResultSet::add_step(redis::Pipeline& pipeline, Edit& edit) const {
   const auto removals = take_keys(edit.removals, members, bytes);
   const auto additions = take_keys(edit.additions, members, bytes);
   const bool is_last = edit.removals.empty() && edit.additions.empty();
-  std::string sentinel = is_last ? sentinel_at(edit.goal) : kUnfinished + random_token();
+  std::string sentinel =
+      is_last ? sentinel_at(edit.goal) : kUnfinished + std::to_string(store::random_token());
 
   // The goal is checked because a failover may have taken it out of the shard's history.
   store_.call_script(pipeline, script, edit.shard, {key(edit.shard), store_.keys().log(edit.shard)})

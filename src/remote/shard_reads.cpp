@@ -28,7 +28,7 @@ void add_guards(redis::Pipeline& pipeline, const store::Store& store, const Slic
 bool guards_hold(std::span<const redis::Reply> guards, const store::Store& store) {
   const auto keeps_generation = [&](const redis::Reply& generation) {
     return !generation.is_nil() &&
-           static_cast<uint64_t>(generation.integer()) <= store.generation();
+           static_cast<uint64_t>(generation.integer()) == store.generation();
   };
   return static_cast<size_t>(guards.front().integer()) == store.shards() &&
          std::ranges::all_of(guards.subspan(1), keeps_generation);

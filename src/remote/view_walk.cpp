@@ -54,8 +54,6 @@ ViewWalk::ViewWalk(const store::Store& store, NarrowingView view)
 
 bool ViewWalk::step(redis::Call& call, const store::Scan::RowVisitor& visit) {
   const std::vector<std::optional<std::string>> records = store_.fetch(ids_, call);
-
-  // Before the records are packed: after an alter they may not fit the schema, and this tells.
   const std::vector<std::string> ids = std::exchange(ids_, next_ids(call));
 
   Row row;
