@@ -1,0 +1,5 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(riffle_model_check STATIC ${sources})
+riffle_configure(riffle_model_check)
+target_include_directories(riffle_model_check PUBLIC ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(riffle_model_check PUBLIC GTest::gtest fmt::fmt nlohmann_json::nlohmann_json)
