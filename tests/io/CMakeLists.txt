@@ -1,0 +1,1 @@
+riffle_test(io riffle_io riffle_engine riffle_model riffle_test_support nlohmann_json::nlohmann_json)
