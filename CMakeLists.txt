@@ -17,7 +17,8 @@ include(cmake/dependencies.cmake)
 include(cmake/targets.cmake)
 
 # Each folder may include only those before it.
-set(folders src/model src/query src/redis src/store src/remote src/local src/engine)
+set(library_folders src/model src/query src/redis src/store src/remote src/local src/engine)
+set(folders ${library_folders})
 if(RIFFLE_PROGRAM)
   list(APPEND folders src/io src/http apps/riffle)
 endif()
@@ -30,3 +31,5 @@ foreach(folder IN LISTS folders)
     add_subdirectory(${folder})
   endif()
 endforeach()
+
+include(cmake/install.cmake)

@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <vector>
 
 #include "cli/shell.h"
@@ -54,11 +53,25 @@ TEST_F(Manual, EveryCommandsHelpHasAnExampleThatRuns) {
 }
 
 TEST_F(Manual, ListsEverySettingAsTheProgramHasIt) {
-  const std::string table = output(
-      "riffle document man | sed -n '/^.SH SETTINGS/,/^.SH EXIT/p' | grep -A1 ', RIFFLE_' |\n"
-      R"(sed -E 's/\\(f.|&)//g; s/\\-/-/g' | grep -vx -- -- | paste - - |)"
-      R"(sed -E 's/^(\S+) \S+, (\S+), (\S+)\t/| `\1` | `\2` | `\3` |/;)"
-      R"(        s/` \|[^|]*\(default (.*)\)\.$/` | `\1` |/; t; s/` \|[^|]*$/` | |/')");
+  const std::vector<std::string> man =
+      lines_of(output(R"(riffle document man | sed -E 's/\\(f.|&)//g; s/\\-/-/g')"));
+  std::string table;
+  for (size_t i = 0; i < man.size(); ++i) {
+    if (!mentions(man[i], {", RIFFLE_"})) continue;
+    std::string flag;
+    std::string placeholder;
+    std::string variable;
+    std::string key;
+    std::istringstream(man[i]) >> flag >> placeholder >> variable >> key;
+    variable.pop_back();
+    table += fmt::format("| `{}` | `{}` | `{}` |", flag, variable, key);
+    constexpr std::string_view kOpening = "(default ";
+    if (const size_t at = man[i + 1].find(kOpening); at != std::string::npos) {
+      const std::string rest = man[i + 1].substr(at + kOpening.size());
+      table += fmt::format(" `{}`", rest.substr(0, rest.find(')')));
+    }
+    table += " |\n";
+  }
   std::string documented;
   for (const std::string& line : lines_of(contents_of("docs/settings.md"))) {
     if (!line.starts_with("| `--")) continue;
