@@ -66,9 +66,10 @@ Page Collection::query(const Query& query) const {
       page.explain->engine = is_local ? "local" : "redis";
       page.explain->round_trips = call.round_trips;
       page.explain->time = redis::Clock::now() - call.began;
-      // The steps, and how many round trips a scan takes, tell of records outside the restriction.
-      if (restriction.restricts())
-        page.explain = {page.explain->engine, page.source, "withheld", 0, page.explain->time};
+      // The steps, the round trips and whether a cache was current tell of other records.
+      if (restriction.restricts()) {
+        page.explain = {page.explain->engine, "withheld", "withheld", 0, page.explain->time};
+      }
     }
     return page;
   });
