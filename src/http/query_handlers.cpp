@@ -9,7 +9,7 @@ namespace {
 
 Page run_query(Exchange& exchange, Query query) {
   Page page = exchange.collection().query(exchange.query.emplace(std::move(query)));
-  exchange.source = page.explain ? page.explain->source : "";
+  exchange.source = page.source;
   return page;
 }
 

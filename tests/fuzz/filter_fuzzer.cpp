@@ -1,5 +1,6 @@
 // The input is a filter.
 
+#include <algorithm>
 #include <string>
 #include <vector>
 
@@ -26,6 +27,17 @@ std::vector<std::string> sample_rows() {
   return rows;
 }
 
+// The least that matches() needs of a filter.
+void sort_values(Filter& filter) {
+  std::visit(
+      [](auto& node) {
+        if constexpr (requires { node.values; }) std::sort(node.values.begin(), node.values.end());
+        if constexpr (requires { node.operands; })
+          std::ranges::for_each(node.operands, sort_values);
+      },
+      filter.node);
+}
+
 Filter parse_checking_position(std::string_view text) {
   static const Params params{{"s", "a"}, {"n", 1}, {"e", ""}, {"l", std::vector{1, 2}}};
   try {
@@ -42,9 +54,10 @@ Filter parse_checking_position(std::string_view text) {
 void check(std::string_view input) {
   static const std::vector<std::string> rows = sample_rows();
   const Schema& schema = schema_of_every_type();
-  const Filter written = parse_checking_position(input);
+  Filter written = parse_checking_position(input);
   const Filter simple = canonical(written, schema);
   const Filter opposite = canonical(negated(written), schema);
+  sort_values(written);
   for (const std::string& packed : rows) {
     const Row row(packed);
     require(matches(simple, row) == matches(written, row), "the canonical form means the same");

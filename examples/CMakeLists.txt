@@ -1,0 +1,2 @@
+add_executable(leaderboard leaderboard.cpp)
+target_link_libraries(leaderboard PRIVATE riffle::riffle)
