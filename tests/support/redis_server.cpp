@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 #include <hiredis/hiredis.h>
+#include <sys/socket.h>
 
 #include <atomic>
 #include <chrono>
@@ -37,22 +38,19 @@ void flatten(const redisReply& reply, std::vector<std::string>& out) {
   }
 }
 
-std::vector<std::string> run_command(redisContext& context, const std::vector<std::string>& words) {
-  std::vector<const char*> starts;
-  std::vector<size_t> sizes;
+using RawReply = std::unique_ptr<void, void (*)(void*)>;
+
+// Null if the connection fails. It sends the bytes itself, since hiredis would raise SIGPIPE.
+RawReply run_command(redisContext& context, const std::vector<std::string>& words) {
+  std::string request = fmt::format("*{}\r\n", words.size());
   for (const std::string& word : words) {
-    starts.push_back(word.data());
-    sizes.push_back(word.size());
+    request += fmt::format("${}\r\n{}\r\n", word.size(), word);
   }
-  const std::unique_ptr<void, void (*)(void*)> reply(
-      redisCommandArgv(&context, static_cast<int>(words.size()), starts.data(), sizes.data()),
-      freeReplyObject);
-  if (!reply) {
-    throw std::runtime_error(fmt::format("{} failed: {}", words.front(), context.errstr));
+  void* reply = nullptr;
+  if (context.err == 0 && ::send(context.fd, request.data(), request.size(), MSG_NOSIGNAL) > 0) {
+    redisGetReply(&context, &reply);
   }
-  std::vector<std::string> flat;
-  flatten(*static_cast<redisReply*>(reply.get()), flat);
-  return flat;
+  return {reply, freeReplyObject};
 }
 
 std::runtime_error start_failure(const std::filesystem::path& folder) {
@@ -83,11 +81,19 @@ std::string RedisServer::url_at(uint16_t port) {
   return fmt::format("redis://127.0.0.1:{}", port);
 }
 
+// It tries twice, because a Sentinel hangs up on the clients of a server that it reconfigures.
 std::vector<std::string> RedisServer::command(const std::vector<std::string>& words) const {
-  const std::unique_ptr<redisContext, void (*)(redisContext*)> context(
-      redisConnectUnix((folder() / "redis.sock").c_str()), redisFree);
-  run_command(*context, {"AUTH", "admin", "admin"});
-  return run_command(*context, words);
+  for (int attempt = 0; attempt < 2; ++attempt) {
+    const std::unique_ptr<redisContext, void (*)(redisContext*)> context(
+        redisConnectUnix((folder() / "redis.sock").c_str()), redisFree);
+    run_command(*context, {"AUTH", "admin", "admin"});
+    if (const RawReply reply = run_command(*context, words)) {
+      std::vector<std::string> flat;
+      flatten(*static_cast<redisReply*>(reply.get()), flat);
+      return flat;
+    }
+  }
+  throw std::runtime_error("redis-server did not answer " + words.front());
 }
 
 std::string RedisServer::info(std::string_view field) const {
