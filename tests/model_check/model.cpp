@@ -27,6 +27,7 @@ bool Model::precedes(const ModelSort& sort, const ModelRecord& left, const Model
   for (const ModelSortKey& key : sort) {
     const std::vector<Meaning>& one = left.meanings.at(key.field);
     const std::vector<Meaning>& other = right.meanings.at(key.field);
+    if (one == other && key.field == "id") return false;  // Two versions of one record.
     if (one == other) continue;
     if (one.empty() || other.empty()) return other.empty();
     return key.descending ? other < one : one < other;
