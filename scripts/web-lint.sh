@@ -1,7 +1,8 @@
 #!/bin/sh
-# Lints and type-checks the console.
+# Checks the format, the lint and the types of the console.
 set -eu
 cd "$(dirname "$0")/../web"
 npm install --no-save --silent
+npx prettier --log-level warn --check "**/*.{js,css}"
 npx eslint --max-warnings 0 .
 npx tsc

@@ -52,7 +52,7 @@ std::string names_to_json(const std::string& text) {
   for (std::string& name : names) {
     name = to_json_string(trimmed(name));
   }
-  return "[" + absl::StrJoin(names, ",") + "]";
+  return fmt::format("[{}]", absl::StrJoin(names, ","));
 }
 
 // A value of the wrong form stays a string, for parse_query to refuse in its own words.

@@ -31,8 +31,8 @@ inline json ids_of(const Reply& reply) {
 // `detail` is a part of the document's.
 inline testing::AssertionResult is_problem(const Reply& reply, int status, std::string_view code,
                                            std::string_view detail = "") {
-  const json problem = json::parse(reply.body, nullptr, false);
-  if (reply.status == status && reply.headers.at("Content-Type") == "application/problem+json" &&
+  const json problem = reply.status == status ? json::parse(reply.body, nullptr, false) : json();
+  if (problem.is_object() && reply.headers.at("Content-Type") == "application/problem+json" &&
       problem.at("status") == status && problem.at("code") == code &&
       problem.at("detail").get<std::string>().find(detail) != std::string::npos) {
     return testing::AssertionSuccess();

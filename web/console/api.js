@@ -47,7 +47,9 @@ export async function send(method, path, options = {}) {
   if (apiKey()) headers.set("Authorization", `Bearer ${apiKey()}`);
   const response = await fetch(path, { ...options, method, headers, cache: "no-store" });
   const text = await response.text();
-  if (response.headers.get("Content-Type") === "application/problem+json") throw new Problem(parse(text));
+  if (response.headers.get("Content-Type") === "application/problem+json") {
+    throw new Problem(parse(text));
+  }
   if (!response.ok) throw new Error(`The service answered with status ${response.status}.`);
   return { body: text ? parse(text) : null, headers: response.headers };
 }

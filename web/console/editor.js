@@ -18,8 +18,11 @@ async function attempt(write, onChange) {
     dialog.close();
     onChange();
   } catch (error) {
-    const isStale = error instanceof Problem && error.members.status === 412 && !deleteButton.hidden;
-    const stale = new Error("Someone changed this record after you opened it, so nothing was written.");
+    const isStale =
+      error instanceof Problem && error.members.status === 412 && !deleteButton.hidden;
+    const stale = new Error(
+      "Someone changed this record after you opened it, so nothing was written.",
+    );
     showProblem("editor-problem", isStale ? stale : error);
   }
 }
@@ -75,5 +78,7 @@ export function createRecord({ name, idField, fields }, onChange) {
   };
   const declared = fields.filter((field) => field.name !== "_id");
   deleteButton.hidden = true;
-  open("New record", Object.fromEntries(declared.map((field) => [field.name, null])), () => attempt(save, onChange));
+  open("New record", Object.fromEntries(declared.map((field) => [field.name, null])), () =>
+    attempt(save, onChange),
+  );
 }

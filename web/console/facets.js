@@ -31,6 +31,7 @@ function barsOf(field, values, state, update) {
       element("span", { className: "bar-value" }, pick.value || "(empty)"),
       element("span", { className: "bar-count" }, grouped(count)),
     );
+    bar.name = `pick ${field} ${pick.value}`;
     bar.style.setProperty("--share", `${(100 * count) / values[0].count}%`);
     bar.onclick = () => update({ picks: isPicked ? others : [...others, pick], page: 1 });
     return bar;
@@ -47,7 +48,11 @@ export function renderFacets(state, collection, page, update) {
   const shown = shownFacets(state, collection);
   const cards = shown.map((field) => {
     const ariaLabel = `Remove the facet ${field}`;
-    const remove = element("button", { type: "button", className: "plain", ariaLabel }, icon("close"));
+    const remove = element(
+      "button",
+      { type: "button", className: "plain", ariaLabel },
+      icon("close"),
+    );
     remove.onclick = () => update({ facets: shown.filter((other) => other !== field) });
     const bars = barsOf(field, page.facets?.[field] ?? [], state, update);
     return element(
@@ -61,12 +66,20 @@ export function renderFacets(state, collection, page, update) {
 
   const adder = find("add-facet", HTMLSelectElement);
   const unshown = collection.fields.slice(1).filter(({ name }) => !shown.includes(name));
-  adder.replaceChildren(new Option("Add a facet", ""), ...unshown.map(({ name }) => new Option(name, name)));
+  adder.replaceChildren(
+    new Option("Add a facet", ""),
+    ...unshown.map(({ name }) => new Option(name, name)),
+  );
   adder.onchange = () => update({ facets: [...shown, adder.value] });
 
   const chips = state.picks.map((pick) => {
     const onclick = () => update({ picks: picksWithout(pick, state), page: 1 });
-    return element("button", { type: "button", onclick }, `${pick.field}: ${pick.value}`, icon("close"));
+    return element(
+      "button",
+      { type: "button", onclick },
+      `${pick.field}: ${pick.value}`,
+      icon("close"),
+    );
   });
   part("picks").replaceChildren(...chips);
 }

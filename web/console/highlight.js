@@ -50,7 +50,8 @@ export function needlesOf(filter, search) {
       words.push(token);
     } else if (!negated && ["CONTAINS", "STARTS", "ENDS", "GLOB"].includes(operator)) {
       const field = words[0].replace(/^`|`$/g, "");
-      const texts = operator === "GLOB" ? unquoted(token).split(/\[[^\]]*\]|[*?\\]/) : [unquoted(token)];
+      const texts =
+        operator === "GLOB" ? unquoted(token).split(/\[[^\]]*\]|[*?\\]/) : [unquoted(token)];
       needles.push(...texts.filter(Boolean).map((text) => ({ field, operator, text })));
     }
   }

@@ -20,7 +20,9 @@ async function upload(file) {
   const url = new URLSearchParams({ filename: file.name });
   if (idInput.value) url.set("id", idInput.value);
   try {
-    const { body } = await send("POST", `${collectionsPath(nameInput.value, "import")}?${url}`, { body: file });
+    const { body } = await send("POST", `${collectionsPath(nameInput.value, "import")}?${url}`, {
+      body: file,
+    });
     return /** @type {Report} */ (body);
   } catch (error) {
     if (!(error instanceof Problem && error.members.errors)) throw error;
@@ -65,7 +67,8 @@ export function setUpImport(existingNames, onImport) {
   };
   fileInput.onchange = showFile;
   nameInput.oninput = showTarget;
-  part("open-import").onclick = part("welcome-import").onclick = () => open(new DataTransfer().files);
+  part("open-import").onclick = part("welcome-import").onclick = () =>
+    open(new DataTransfer().files);
 
   part("import-form").onsubmit = async (event) => {
     event.preventDefault();

@@ -11,7 +11,9 @@ const json = /** @type {any} */ (JSON);
 export function parse(text) {
   /** @type {(key: string, value: unknown, context?: any) => unknown} */
   const keepDigits = (_, value, context) =>
-    typeof value === "number" && String(value) !== context.source ? json.rawJSON(context.source) : value;
+    typeof value === "number" && String(value) !== context.source
+      ? json.rawJSON(context.source)
+      : value;
   return JSON.parse(text, keepDigits);
 }
 

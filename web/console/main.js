@@ -71,7 +71,12 @@ function reload() {
 function renderNames(selected) {
   const links = (names ?? []).map((name) => {
     const ariaCurrent = name === selected ? "page" : null;
-    const link = element("a", { href: urlOf(freshState(name)), ariaCurrent }, icon("table"), element("span", {}, name));
+    const link = element(
+      "a",
+      { href: urlOf(freshState(name)), ariaCurrent },
+      icon("table"),
+      element("span", {}, name),
+    );
     link.onclick = (event) => {
       if (event.ctrlKey || event.metaKey) return;
       event.preventDefault();
@@ -91,7 +96,8 @@ function renderCollection(collection) {
   searchInput.disabled = !collection.fields.some(holdsStrings);
   filterInput.placeholder = `Filter, such as ${exampleFilter(collection)}`;
   part("new-record").onclick = () => createRecord(collection, reload);
-  part("open-curl").onclick = () => copyAsCurl(collection.name, requestFor(currentState(), collection));
+  part("open-curl").onclick = () =>
+    copyAsCurl(collection.name, requestFor(currentState(), collection));
   part("browser").hidden = false;
 }
 
@@ -101,8 +107,7 @@ function renderCollection(collection) {
  * @param {AbortSignal} signal
  */
 async function showResults(state, collection, signal) {
-  const request = requestFor(state, collection);
-  const began = performance.now();
+  const request = { ...requestFor(state, collection), explain: true };
   const page = await query(collection.name, request, signal).catch(async (error) => {
     // Alone, the typed filter fails with a position and a message that fit what was typed.
     if (isFilterError(error) && request.filter !== state.filter) {
@@ -111,11 +116,16 @@ async function showResults(state, collection, signal) {
     }
     throw error;
   });
-  renderTotal(state, page, performance.now() - began);
-  renderTable(state, collection, page, update, (id) => editRecord(collection, id, reload).catch(showFailure));
+  const focused = document.activeElement?.getAttribute("name");
+  renderTotal(state, page);
+  renderTable(state, collection, page, update, (id) =>
+    editRecord(collection, id, reload).catch(showFailure),
+  );
   renderFacets(state, collection, page, update);
   renderPager(state, page, update);
-  renderExplanation(page.explain);
+  renderExplanation(state.explain ? page.explain : undefined);
+  // Drawing replaced the buttons. The keyboard goes on from the one of the same name.
+  if (focused) document.getElementsByName(focused)[0]?.focus({ preventScroll: true });
 }
 
 /**
@@ -148,7 +158,9 @@ async function refresh() {
     renderNames(state.collection);
     part("welcome").hidden = Boolean(state.collection);
     if (state.collection) {
-      if (current?.name !== state.collection) current = await loadCollection(state.collection, signal);
+      if (current?.name !== state.collection) {
+        current = await loadCollection(state.collection, signal);
+      }
       renderCollection(current);
       await showResults(state, current, signal);
     }

@@ -33,12 +33,17 @@ export function requestFor(state, collection) {
   const searched = collection.fields.filter(holdsStrings);
   if (state.search && searched.length > 0) {
     params.search = state.search;
-    conditions.push(searched.map(({ name }) => `${fieldInFilter(name)} CONTAINS $search`).join(" OR "));
+    conditions.push(
+      searched.map(({ name }) => `${fieldInFilter(name)} CONTAINS $search`).join(" OR "),
+    );
   }
   const picked = [...new Set(state.picks.map((pick) => pick.field))];
-  const grouped = conditions.length + picked.length > 1 ? conditions.map((text) => `(${text})`) : conditions;
+  const grouped =
+    conditions.length + picked.length > 1 ? conditions.map((text) => `(${text})`) : conditions;
   for (const [index, field] of picked.entries()) {
-    params[`pick${index}`] = state.picks.filter((pick) => pick.field === field).map((pick) => pick.value);
+    params[`pick${index}`] = state.picks
+      .filter((pick) => pick.field === field)
+      .map((pick) => pick.value);
     grouped.push(`${fieldInFilter(field)} IN $pick${index}`);
   }
   const facets = shownFacets(state, collection).map((field) => ({

@@ -5,15 +5,19 @@ import { counted, element, grouped, icon, part } from "./dom.js";
 /** @import { Explanation, Page, Problem } from "./api.js" */
 /** @import { State, Update } from "./state.js" */
 
+/** @param {Explanation | undefined} explanation */
+function timeOf(explanation) {
+  return `${JSON.stringify(explanation?.time_ms)} ms`;
+}
+
 /**
  * @param {State} state
  * @param {Page} page
- * @param {number} milliseconds As the browser saw it.
  */
-export function renderTotal(state, page, milliseconds) {
+export function renderTotal(state, page) {
   part("total").replaceChildren(
     element("strong", {}, counted(page.total, "match", "matches")),
-    element("span", { className: "muted" }, ` in ${grouped(Math.ceil(milliseconds))} ms`),
+    element("span", { className: "muted" }, ` in ${timeOf(page.explain)}`),
   );
   const before = (state.page - 1) * state.limit;
   const range = `${grouped(before + 1)}–${grouped(before + page.items.length)} of ${grouped(page.total)}`;
@@ -29,15 +33,23 @@ export function renderPager({ page: current }, { pages }, update) {
   /** @type {(number: number, label: Node | string, ariaLabel: string) => HTMLButtonElement} */
   const button = (number, label, ariaLabel) => {
     const disabled = number < 1 || number > pages;
-    return element("button", { type: "button", ariaLabel, disabled, onclick: () => update({ page: number }) }, label);
+    const onclick = () => update({ page: number });
+    return element(
+      "button",
+      { type: "button", name: ariaLabel, ariaLabel, disabled, onclick },
+      label,
+    );
   };
   const middle = Math.max(3, Math.min(current, pages - 2));
-  const numbers = [...new Set([1, middle - 1, middle, middle + 1, pages])]
-    .filter((number) => number >= 1 && number <= pages);
+  const numbers = [...new Set([1, middle - 1, middle, middle + 1, pages])].filter(
+    (number) => number >= 1 && number <= pages,
+  );
   const numbered = numbers.flatMap((number, index) => {
     const link = button(number, grouped(number), `Page ${number}`);
     link.ariaCurrent = number === current ? "page" : null;
-    return number > numbers[index - 1] + 1 ? [element("span", { className: "muted" }, "…"), link] : [link];
+    return number > numbers[index - 1] + 1
+      ? [element("span", { className: "muted" }, "…"), link]
+      : [link];
   });
   part("pager").replaceChildren(
     button(Math.min(current - 1, pages), icon("left"), "Previous page"),
@@ -56,7 +68,7 @@ export function renderExplanation(explanation) {
   part("explanation").replaceChildren(
     fact("Engine", explanation.engine),
     fact("Source", explanation.source),
-    fact("Time", `${JSON.stringify(explanation.time_ms)} ms`),
+    fact("Time", timeOf(explanation)),
     fact("Round trips", String(explanation.round_trips)),
     fact("Plan", explanation.plan, "code"),
   );
@@ -75,7 +87,11 @@ export function renderFilterError(filter, problem) {
   const start = (problem.members.position ?? 1) - 1;
   const rest = characters.slice(start).join("");
   const word = /^\S*/.exec(rest)?.[0] ?? "";
-  const marked = [characters.slice(0, start).join(""), element("mark", {}, word || "\u00a0\u00a0"), rest.slice(word.length)];
+  const marked = [
+    characters.slice(0, start).join(""),
+    element("mark", {}, word || "\u00a0\u00a0"),
+    rest.slice(word.length),
+  ];
   part("filter-error").replaceChildren(
     element("pre", { className: "code" }, ...marked),
     element("p", {}, problem.message),

@@ -19,7 +19,9 @@ const MAX_LIST_ITEMS = 20;
  */
 function columnsOf({ fields }, page) {
   const others = [...new Set(page.items.flatMap(Object.keys))]
-    .filter((member) => !fields.some(({ name }) => name === member || name.startsWith(`${member}.`)))
+    .filter(
+      (member) => !fields.some(({ name }) => name === member || name.startsWith(`${member}.`)),
+    )
     .slice(0, MAX_UNINDEXED_COLUMNS);
   return [...fields, ...others.map((name) => ({ name, type: "" }))];
 }
@@ -34,7 +36,8 @@ function headerCell(field, state, update) {
   const keys = state.sort.split(",").filter(Boolean);
   const cycle = [field.name, `-${field.name}`];
   const step = cycle.findIndex((key) => keys.includes(key));
-  const button = element("button", { type: "button" }, field.name, element("small", {}, field.type));
+  const label = [field.name, element("small", {}, field.type)];
+  const button = element("button", { type: "button", name: `sort ${field.name}` }, ...label);
   button.disabled = field.type === "" || field.type.endsWith("[]");
   button.title = "Sort. Hold Shift to add a key.";
   button.onclick = (event) => {
@@ -43,7 +46,11 @@ function headerCell(field, state, update) {
   };
   if (step >= 0) button.append(icon(step === 0 ? "up" : "down"));
   const ariaSort = ["ascending", "descending"][step] ?? null;
-  return element("th", { scope: "col", ariaSort, className: holdsNumbers(field) ? "number" : "" }, button);
+  return element(
+    "th",
+    { scope: "col", ariaSort, className: holdsNumbers(field) ? "number" : "" },
+    button,
+  );
 }
 
 /**
@@ -54,11 +61,17 @@ function headerCell(field, state, update) {
  */
 function contentOf(value, field, needles) {
   if (value === undefined || value === null) return [];
-  if (typeof value === "boolean") return [element("span", { className: `tag ${value}` }, String(value))];
+  if (typeof value === "boolean") {
+    return [element("span", { className: `tag ${value}` }, String(value))];
+  }
   if (Array.isArray(value) && field.type !== "") {
-    return value
-      .slice(0, MAX_LIST_ITEMS)
-      .map((item) => element("span", { className: "tag" }, ...contentOf(item, field, needles)));
+    const tags = value.map((item) =>
+      element("span", { className: "tag" }, ...contentOf(item, field, needles)),
+    );
+    const firstMatch = tags.findIndex((tag) => tag.querySelector("mark"));
+    return firstMatch > 0
+      ? ["… ", ...tags.slice(firstMatch, firstMatch + MAX_LIST_ITEMS)]
+      : tags.slice(0, MAX_LIST_ITEMS);
   }
   return highlighted(textOf(value), field, holdsStrings(field) ? needles : []);
 }

@@ -25,7 +25,8 @@ async function create(name, fields, lines) {
 
 before(async () => {
   service = await startService();
-  const executablePath = process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
+  const executablePath =
+    process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
   browser = await chromium.launch({ executablePath });
   const lamps = Array.from({ length: 45 }, (_, index) => ({
     id: index + 1,
@@ -33,7 +34,11 @@ before(async () => {
     colour: ["red", "red", "blue"][index % 3],
     price: 100 - index,
   }));
-  await create("shop", { id: "int", name: "text", colour: "keyword", price: "int" }, lamps.map((lamp) => JSON.stringify(lamp)));
+  await create(
+    "shop",
+    { id: "int", name: "text", colour: "keyword", price: "int" },
+    lamps.map((lamp) => JSON.stringify(lamp)),
+  );
 });
 
 after(async () => {
@@ -47,7 +52,10 @@ async function open(context, search, url = service.url) {
   const faults = [];
   page.on("pageerror", (error) => faults.push(error.message));
   page.on("dialog", (dialog) => faults.push(dialog.message()));
-  page.on("console", (message) => /Content Security|Trusted/.test(message.text()) && faults.push(message.text()));
+  page.on(
+    "console",
+    (message) => /Content Security|Trusted/.test(message.text()) && faults.push(message.text()),
+  );
   page.on("request", (request) => request.url().startsWith(url) || faults.push(request.url()));
   context.after(async () => {
     await page.close();
@@ -61,7 +69,9 @@ async function open(context, search, url = service.url) {
 async function shows(page, selector, expected) {
   const deadline = Date.now() + 20_000;
   const texts = () => page.locator(`${selector} >> visible=true`).allTextContents();
-  while (!isDeepStrictEqual(await texts(), expected) && Date.now() < deadline) await page.waitForTimeout(20);
+  while (!isDeepStrictEqual(await texts(), expected) && Date.now() < deadline) {
+    await page.waitForTimeout(20);
+  }
   assert.deepEqual(await texts(), expected);
 }
 
@@ -74,7 +84,9 @@ test("results follow the typing, with the matches marked as folding finds them",
   await page.getByRole("searchbox").pressSequentially("lamp");
   await shows(page, "td mark", ["ＬＡＭＰ"]);
   await page.getByRole("searchbox").fill("");
-  await page.getByLabel("Filter").fill("name STARTS WITH 'GROSS' AND name GLOB '*台?' AND NOT (id = 1 AND name CONTAINS 'e')");
+  await page
+    .getByLabel("Filter")
+    .fill("name STARTS WITH 'GROSS' AND name GLOB '*台?' AND NOT (id = 1 AND name CONTAINS 'e')");
   await shows(page, "td mark", ["Groß", "台"]);
   await shows(page, TOTAL, ["1 match"]);
 });
@@ -94,6 +106,7 @@ test("sorting, facets, paging and explain survive a reload and go back", async (
   const page = await open(context, "?collection=shop");
   await page.getByRole("button", { name: /^price/ }).click();
   await shows(page, FIRST_ID, ["45"]);
+  await shows(page, "th[aria-sort=ascending] button:focus", ["priceint"]);
   await page.getByRole("button", { name: "red 30" }).click();
   await shows(page, TOTAL, ["30 matches"]);
   await shows(page, ".bar", ["red30", "blue15"]);
@@ -113,9 +126,14 @@ test("sorting, facets, paging and explain survive a reload and go back", async (
 });
 
 test("markup in ids, names and values shows as text", async (context) => {
-  const records = [MARKUP, "b"].map((id) => JSON.stringify({ id, "<i>tags": [MARKUP], [MARKUP]: { a: "<b>" } }));
+  const records = [MARKUP, "b"].map((id) =>
+    JSON.stringify({ id, "<i>tags": [MARKUP], [MARKUP]: { a: "<b>" } }),
+  );
   await create("markup", { id: "keyword", "<i>tags": "text[]" }, records);
-  const page = await open(context, `?collection=markup&search=%3Cimg&facet=${encodeURIComponent("<i>tags")}`);
+  const page = await open(
+    context,
+    `?collection=markup&search=%3Cimg&facet=${encodeURIComponent("<i>tags")}`,
+  );
   await page.locator(".bar").click();
   await shows(page, "#picks button", [`<i>tags: ${MARKUP}`]);
   await shows(page, "tbody tr:first-child td", [MARKUP, MARKUP, '{"a":"<b>"}']);
@@ -141,7 +159,10 @@ test("an edit keeps every digit, and never overwrites another's change", async (
   await api("PATCH", `big/records/${BIG_ID}`, '{"note":"theirs"}');
   await page.getByRole("button", { name: "Save" }).click();
   await page.getByText("Someone changed this record").waitFor();
-  assert.equal(await api("GET", `big/records/${BIG_ID}`), `{"id":${BIG_ID},"note":"theirs","cost":1.50}`);
+  assert.equal(
+    await api("GET", `big/records/${BIG_ID}`),
+    `{"id":${BIG_ID},"note":"theirs","cost":1.50}`,
+  );
 });
 
 test("a record can be added, but not over another, and deleted", async (context) => {
@@ -185,20 +206,31 @@ test("a dropped file becomes a collection, and a refused record is named by its 
 
 test("the copied curl command gives the same page in a shell", async (context) => {
   const filter = `name != '$(echo x)' AND price < 59`;
-  const page = await open(context, `?collection=shop&sort=-id&filter=${encodeURIComponent(filter)}`);
+  const page = await open(
+    context,
+    `?collection=shop&sort=-id&filter=${encodeURIComponent(filter)}`,
+  );
   await shows(page, "td:first-child", ["45", "44", "43"]);
   await page.getByRole("button", { name: "Copy as curl" }).click();
   await page.getByText("Copied to the clipboard").waitFor();
   const command = await page.evaluate(() => navigator.clipboard.readText());
-  const answer = JSON.parse(execFileSync("sh", ["-c", command], { encoding: "utf8", stdio: "pipe" }));
-  assert.deepEqual(answer.items.map((item) => item.id), [45, 44, 43]);
+  const answer = JSON.parse(
+    execFileSync("sh", ["-c", command], { encoding: "utf8", stdio: "pipe" }),
+  );
+  assert.deepEqual(
+    answer.items.map((item) => item.id),
+    [45, 44, 43],
+  );
 });
 
 test("it asks for a key when the service has keys, and keeps it out of the URL", async (context) => {
   const guarded = await startService('[[keys]]\nkey = "a-key-for-the-tests"\nrole = "read"\n');
   context.after(guarded.stop);
   const page = await open(context, "", guarded.url);
-  for (const [key, outcome] of [["wrong", "#key-problem"], ["a-key-for-the-tests", "#welcome"]]) {
+  for (const [key, outcome] of [
+    ["wrong", "#key-problem"],
+    ["a-key-for-the-tests", "#welcome"],
+  ]) {
     await page.getByLabel("Key", { exact: true }).fill(key);
     await page.keyboard.press("Enter");
     await page.locator(outcome).waitFor();

@@ -20,9 +20,19 @@ const CALLS = [
   [200, "PUT", SHOP, SCHEMA],
   [200, "GET", SHOP],
   [200, "GET", "/v1/collections"],
-  [200, "POST", `${SHOP}/records`, [{ id: 1, name: "lamp", tags: ["a"], price: 1.5, sold: true }, { id: 2 }]],
+  [
+    200,
+    "POST",
+    `${SHOP}/records`,
+    [{ id: 1, name: "lamp", tags: ["a"], price: 1.5, sold: true }, { id: 2 }],
+  ],
   [422, "POST", `${SHOP}/records`, { id: "x" }],
-  [200, "POST", `${SHOP}/query`, { around: 1, explain: true, facets: ["sold", "price", { field: "tags", limit: 1 }] }],
+  [
+    200,
+    "POST",
+    `${SHOP}/query`,
+    { around: 1, explain: true, facets: ["sold", "price", { field: "tags", limit: 1 }] },
+  ],
   [200, "POST", `${SHOP}/query`, { filter: "id IN $ids", params: { ids: [7] }, limit: 0 }],
   [400, "POST", `${SHOP}/query`, { filter: "prise = 1" }],
   [200, "GET", `${SHOP}/records?sort=-id&limit=1&page=2&fields=id&facets=tags&max_staleness=1`],
@@ -45,7 +55,11 @@ const CALLS = [
   [200, "POST", "/v1/feeds/log?cap=5", [1]],
   [200, "GET", "/v1/feeds/log?limit=1"],
   [204, "DELETE", "/v1/feeds/log"],
-  ...["/health", "/ready", "/metrics", "/openapi.json", "/", "/console/main.js"].map((path) => [200, "GET", path]),
+  ...["/health", "/ready", "/metrics", "/openapi.json", "/", "/console/main.js"].map((path) => [
+    200,
+    "GET",
+    path,
+  ]),
 ];
 
 test("the OpenAPI document describes real requests and responses, and has no other", async (context) => {
@@ -53,7 +67,11 @@ test("the OpenAPI document describes real requests and responses, and has no oth
   context.after(service.stop);
   const api = await (await fetch(`${service.url}/openapi.json`)).json();
   const ajv = new Ajv({ allowUnionTypes: true }).addKeyword("components");
-  const resolve = (node) => node.$ref?.split("/").slice(1).reduce((parent, key) => parent[key], api) ?? node;
+  const resolve = (node) =>
+    node.$ref
+      ?.split("/")
+      .slice(1)
+      .reduce((parent, key) => parent[key], api) ?? node;
   const check = (schema, value) => {
     const validate = ajv.compile({ ...schema, components: api.components });
     assert.ok(validate(value), `${ajv.errorsText(validate.errors)} in ${JSON.stringify(value)}`);
@@ -61,7 +79,9 @@ test("the OpenAPI document describes real requests and responses, and has no oth
   const unseen = new Set(
     Object.values(api.paths)
       .flatMap(Object.values)
-      .flatMap(({ operationId, responses = {} }) => Object.keys(responses).map((status) => `${operationId} ${status}`))
+      .flatMap(({ operationId, responses = {} }) =>
+        Object.keys(responses).map((status) => `${operationId} ${status}`),
+      )
       .filter((name) => !name.endsWith("default")),
   );
 
@@ -72,7 +92,9 @@ test("the OpenAPI document describes real requests and responses, and has no oth
     );
     const operation = api.paths[path][method.toLowerCase()];
     const parameters = (operation.parameters ?? []).map((parameter) => resolve(parameter).name);
-    for (const name of url.searchParams.keys()) assert.ok(parameters.includes(name), `${target}: ${name}`);
+    for (const name of url.searchParams.keys()) {
+      assert.ok(parameters.includes(name), `${target}: ${name}`);
+    }
     if (body !== undefined) check(Object.values(operation.requestBody.content)[0].schema, body);
 
     const response = await fetch(url, {
@@ -89,7 +111,9 @@ test("the OpenAPI document describes real requests and responses, and has no oth
     }
     const type = response.headers.get("Content-Type")?.split(";")[0];
     assert.equal(Boolean(type), Boolean(described.content), target);
-    if (type) check(described.content[type].schema, type.endsWith("json") ? JSON.parse(text) : text);
+    if (type) {
+      check(described.content[type].schema, type.endsWith("json") ? JSON.parse(text) : text);
+    }
   }
   assert.deepEqual([...unseen], []);
 });

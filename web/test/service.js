@@ -22,10 +22,16 @@ export async function startService(config = "") {
   await writeFile(configFile, config);
   const address = `127.0.0.1:${await freePort()}`;
   const children = [
-    spawn("redis-server", ["--port", "0", "--unixsocket", socket, "--save", "", "--dir", folder], { stdio: "ignore" }),
-    spawn(process.env.RIFFLE_PROGRAM, ["--redis", `unix://${socket}`, "--config", configFile, "serve", "--listen", address], {
-      stdio: ["ignore", "ignore", "inherit"],
+    spawn("redis-server", ["--port", "0", "--unixsocket", socket, "--save", "", "--dir", folder], {
+      stdio: "ignore",
     }),
+    spawn(
+      process.env.RIFFLE_PROGRAM,
+      ["--redis", `unix://${socket}`, "--config", configFile, "serve", "--listen", address],
+      {
+        stdio: ["ignore", "ignore", "inherit"],
+      },
+    ),
   ];
   const exits = children.map((child) => once(child, "exit"));
   const service = {
@@ -37,7 +43,14 @@ export async function startService(config = "") {
     },
   };
   for (let attempt = 0; attempt < 600 && children[1].exitCode === null; attempt += 1) {
-    if (await fetch(`${service.url}/ready`).then((response) => response.ok, () => false)) return service;
+    if (
+      await fetch(`${service.url}/ready`).then(
+        (response) => response.ok,
+        () => false,
+      )
+    ) {
+      return service;
+    }
     await sleep(50);
   }
   await service.stop();
