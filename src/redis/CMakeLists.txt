@@ -1,1 +1,1 @@
-riffle_layer(redis PkgConfig::hiredis OpenSSL::SSL absl::strings Threads::Threads)
+riffle_layer(redis riffle_model PkgConfig::hiredis OpenSSL::SSL absl::strings Threads::Threads)

@@ -1,12 +1,10 @@
 #include "redis/url.h"
 
-#include <absl/strings/ascii.h>
-#include <absl/strings/escaping.h>
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <charconv>
 
+#include "model/url_text.h"
 #include "riffle/error.h"
 
 namespace riffle::redis {
@@ -19,28 +17,12 @@ constexpr uint16_t default_sentinel_port = 26379;
   throw Error(ErrorCode::invalid_setting, fmt::format("the Redis URL is not valid: {}", reason));
 }
 
-// Removes the text up to and including the first `separator`, or all of it, and returns it without.
-std::string_view take_until(std::string_view& text, std::string_view separator) {
-  const std::string_view taken = text.substr(0, text.find(separator));
-  text.remove_prefix(std::min(text.size(), taken.size() + separator.size()));
-  return taken;
-}
-
 std::string percent_decoded(std::string_view text) {
-  std::string decoded;
-  for (size_t i = 0; i < text.size(); ++i) {
-    if (text[i] != '%') {
-      decoded += text[i];
-      continue;
-    }
-    if (i + 2 >= text.size() || !absl::ascii_isxdigit(text[i + 1]) ||
-        !absl::ascii_isxdigit(text[i + 2])) {
-      refuse_url("a % must be followed by two hexadecimal digits; write a % itself as %25");
-    }
-    decoded += absl::HexStringToBytes({&text[i + 1], 2});
-    i += 2;
+  std::optional<std::string> decoded = riffle::percent_decoded(text);
+  if (!decoded) {
+    refuse_url("a % must be followed by two hexadecimal digits; write a % itself as %25");
   }
-  return decoded;
+  return std::move(*decoded);
 }
 
 // A lone word is a password, as it is to redis-cli.
@@ -76,12 +58,7 @@ Address parse_host(std::string_view text, uint16_t default_port) {
   if (!address) {
     refuse_url("a port must be a number from 1 to 65535");
   }
-  const std::string_view punctuation = text.starts_with('[') ? ":.%" : "-._";
-  const auto is_allowed = [&](char c) {
-    return absl::ascii_isalnum(c) || punctuation.find(c) != std::string_view::npos;
-  };
-  if (address->host.empty() ||
-      !std::all_of(address->host.begin(), address->host.end(), is_allowed)) {
+  if (!is_host(address->host, text.starts_with('['))) {
     refuse_url("it needs one host name or address, as in redis://localhost:6379");
   }
   return *address;

@@ -1,0 +1,1 @@
+riffle_test(sql riffle_sql riffle_test_support)
