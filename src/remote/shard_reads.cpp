@@ -4,15 +4,10 @@
 #include <optional>
 
 #include "read_set.lua.h"
+#include "store/transaction.h"
 
 namespace riffle::remote {
 namespace {
-
-using ReplyKind = redis::Reply::Kind;
-
-bool is_error(const redis::Reply& reply) {
-  return reply.kind() == ReplyKind::error;
-}
 
 // A result set needs neither check of a view: its first member says what it is good for.
 void add_guards(redis::Pipeline& pipeline, const store::Store& store, const Slice& slice) {
@@ -34,44 +29,32 @@ bool guards_hold(std::span<const redis::Reply> guards, const store::Store& store
          std::ranges::all_of(guards.subspan(1), keeps_generation);
 }
 
-// One transaction costs Redis a fraction of what a script for each shard does. It gives nothing if
-// anything is amiss, and leaves it to the scripts to tell what. A full Redis refuses it, too.
-std::optional<ShardReplies> read_in_transaction(const store::Store& store, const Slice& slice,
-                                                const ShardReads& reads, redis::Call& call,
-                                                redis::Pipeline pipeline) {
+std::optional<ShardReplies> read_at_once(const store::Store& store, const Slice& slice,
+                                         const ShardReads& reads, redis::Call& call,
+                                         const redis::Pipeline& errands) {
   const bool is_guarded = slice.kind == Slice::Kind::view;
-  pipeline.command("MULTI");
-  pipeline.command("MGET", store.keys().head(0));
-  for (size_t shard = 1; shard < store.shards(); ++shard) {
-    pipeline.arg(store.keys().head(shard));
-  }
-  for (size_t shard = 0; shard < store.shards(); ++shard) {
-    for (const SetRead& read : reads(shard)) {
-      pipeline.command(read.name, slice.keys[shard]);
-      for (const std::string& argument : read.arguments) {
-        pipeline.arg(argument);
+  const auto add_reads = [&](redis::Pipeline& pipeline) {
+    for (size_t shard = 0; shard < store.shards(); ++shard) {
+      for (const SetRead& read : reads(shard)) {
+        pipeline.command(read.name, slice.keys[shard]);
+        for (const std::string& argument : read.arguments) {
+          pipeline.arg(argument);
+        }
       }
     }
-  }
-  if (is_guarded) {
-    add_guards(pipeline, store, slice);
-  }
-  pipeline.command("EXEC");
-
-  ShardReplies replies{store.redis().read(pipeline, call), {}, {}};
-  const redis::Reply& outcome = replies.all[pipeline.size() - 1];
-  if (outcome.kind() != ReplyKind::array || std::ranges::any_of(outcome.array(), is_error)) {
+    if (is_guarded) {
+      add_guards(pipeline, store, slice);
+    }
+  };
+  std::optional<store::Transaction> transaction =
+      store::read_in_transaction(store, add_reads, call, errands);
+  if (!transaction) {
     return std::nullopt;
   }
-  std::span<const redis::Reply> unread = outcome.array().subspan(1);
-  replies.heads.reserve(store.shards());
+  ShardReplies replies{std::move(transaction->all), std::move(transaction->heads), {}};
+  std::span<const redis::Reply> unread = transaction->reads;
   replies.by_shard.reserve(store.shards());
   for (size_t shard = 0; shard < store.shards(); ++shard) {
-    const redis::Reply& head = outcome[0][shard];
-    if (head.is_nil()) {
-      return std::nullopt;
-    }
-    replies.heads.push_back(store::Position::parse(head.string()));
     replies.by_shard.push_back(unread.first(reads(shard).size()));
     unread = unread.subspan(replies.by_shard.back().size());
   }
@@ -120,11 +103,8 @@ const redis::Reply& cache_checked(const redis::Reply& reply) {
 
 ShardReplies read_shards(const store::Store& store, const Slice& slice, const ShardReads& reads,
                          redis::Call& call, const redis::Pipeline& errands) {
-  if (!store.redis().is_cluster(call)) {
-    if (std::optional<ShardReplies> replies =
-            read_in_transaction(store, slice, reads, call, errands)) {
-      return std::move(*replies);
-    }
+  if (std::optional<ShardReplies> replies = read_at_once(store, slice, reads, call, errands)) {
+    return std::move(*replies);
   }
   return read_in_scripts(store, slice, reads, call, errands);
 }

@@ -2,14 +2,57 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <boost/unordered/unordered_flat_map.hpp>
 
 #include "append_log.lua.h"
 #include "count.lua.h"
 #include "guard.lua.h"
 #include "read.lua.h"
+#include "store/transaction.h"
 
 namespace riffle::store {
+namespace {
+
+// The indexes of each shard's ids.
+std::vector<std::vector<size_t>> group_by_shard(const Store& store,
+                                                std::span<const std::string> ids) {
+  std::vector<std::vector<size_t>> by_shard(store.shards());
+  for (size_t index = 0; index < ids.size(); ++index) {
+    by_shard[store.shard_of(ids[index])].push_back(index);
+  }
+  return by_shard;
+}
+
+// A quicker read_records for a page of records that should exist. It cannot stop early for large
+// ones, so it takes only a few. Returns false, having visited none, unless it finds them all.
+bool read_few_records(const Store& store, std::span<const std::string> ids, redis::Call& call,
+                      const auto& visit) {
+  constexpr size_t kFewRecords = 100;
+  if (ids.empty() || ids.size() > kFewRecords) return false;
+  const std::vector<std::vector<size_t>> by_shard = group_by_shard(store, ids);
+  const auto add_reads = [&](redis::Pipeline& pipeline) {
+    for (size_t shard = 0; shard < by_shard.size(); ++shard) {
+      if (!by_shard[shard].empty()) pipeline.command("HMGET", store.keys().records(shard));
+      for (const size_t index : by_shard[shard]) pipeline.arg(ids[index]);
+    }
+  };
+  const auto lacks_one = [](const redis::Reply& records) {
+    return std::ranges::any_of(records.array(), &redis::Reply::is_nil);
+  };
+  const std::optional<Transaction> transaction = read_in_transaction(store, add_reads, call);
+  if (!transaction || std::ranges::any_of(transaction->reads, lacks_one)) return false;
+
+  auto reply = transaction->reads.begin();
+  for (size_t shard = 0; shard < by_shard.size(); ++shard) {
+    if (by_shard[shard].empty()) continue;
+    auto record = (reply++)->array().begin();
+    for (const size_t index : by_shard[shard]) visit(index, *record++, transaction->heads[shard]);
+  }
+  return true;
+}
+
+}  // namespace
 
 redis::Script shard_script(std::string_view source) {
   return redis::Script(fmt::format("{}{}", embedded::guard_lua, source));
@@ -137,7 +180,7 @@ std::vector<std::optional<std::string>> Store::fetch_as_of(std::span<const std::
   boost::unordered_flat_map<std::string_view, std::vector<size_t>> read_later;
   std::vector<std::pair<size_t, Position>> reads;
   Positions latest = positions;
-  read_records(ids, call, [&](size_t index, const redis::Reply& record, Position read_at) {
+  const auto take = [&](size_t index, const redis::Reply& record, Position read_at) {
     if (!record.is_nil()) records[index] = record.string();
     const size_t shard = shard_of(ids[index]);
     if (read_at == positions[shard]) return;
@@ -145,7 +188,8 @@ std::vector<std::optional<std::string>> Store::fetch_as_of(std::span<const std::
     read_later[ids[index]].push_back(index);
     if (reads.empty() || reads.back().second != read_at) reads.emplace_back(shard, read_at);
     if (read_at.offset > latest[shard].offset) latest[shard] = read_at;
-  });
+  };
+  if (!read_few_records(*this, ids, call, take)) read_records(ids, call, take);
 
   // The first change to a record after `positions` holds what it was then.
   read_log_entries(positions, latest, call, [&](const LogEntry& entry) {
@@ -166,10 +210,7 @@ std::vector<std::optional<std::string>> Store::fetch_as_of(std::span<const std::
 
 void Store::read_records(std::span<const std::string> ids, redis::Call& call,
                          const RecordVisitor& visit) const {
-  std::vector<std::vector<size_t>> by_shard(shards());
-  for (size_t index = 0; index < ids.size(); ++index)
-    by_shard[shard_of(ids[index])].push_back(index);
-
+  const std::vector<std::vector<size_t>> by_shard = group_by_shard(*this, ids);
   std::vector<std::span<const size_t>> unread;
   for (std::span<const size_t> indexes : by_shard) {
     for (; !indexes.empty(); indexes = indexes.subspan(unread.back().size())) {
