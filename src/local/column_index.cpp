@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "local/coder.h"
+#include "local/stopped.h"
 
 namespace riffle::local {
 namespace {
@@ -37,12 +38,16 @@ ColumnIndex::ColumnIndex(const Field& field, CodedValues values, const std::stop
   }
   codes_ = PackedArray(codes);
   ordering_ = Ordering(codes, absent());
+  if (words_) {
+    throw_if_stopped(stop);
+    suffixes_.emplace(*this);
+  }
 }
 
 size_t ColumnIndex::memory_bytes() const {
   return sizeof(ColumnIndex) + dictionary_.memory_bytes() + codes_.memory_bytes() +
          list_starts_.memory_bytes() + ordering_.memory_bytes() + postings_.memory_bytes() +
-         (words_ ? words_->memory_bytes() : 0);
+         (words_ ? words_->memory_bytes() : 0) + (suffixes_ ? suffixes_->memory_bytes() : 0);
 }
 
 }  // namespace riffle::local

@@ -12,6 +12,7 @@
 #include "local/ordering.h"
 #include "local/packed_array.h"
 #include "local/postings.h"
+#include "local/suffix_order.h"
 #include "local/word_index.h"
 #include "model/schema.h"
 
@@ -26,7 +27,8 @@ class ColumnIndex {
   bool is_list() const { return is_list_; }
   const Dictionary& dictionary() const { return dictionary_; }
 
-  // Only where scanning the dictionary would be slow.
+  // Only where scanning the dictionary would be slow, and the first not for a list.
+  const std::optional<SuffixOrder>& suffixes() const { return suffixes_; }
   const std::optional<WordIndex>& words() const { return words_; }
 
   Bitmap rows_with(std::span<const CodeRange> ranges) const {
@@ -62,6 +64,7 @@ class ColumnIndex {
   Ordering ordering_;
   Postings postings_;
   std::optional<WordIndex> words_;
+  std::optional<SuffixOrder> suffixes_;
 };
 
 }  // namespace riffle::local

@@ -10,7 +10,7 @@ inline constexpr double kListedRow = 0.7;    // Testing or setting the bit of a 
 inline constexpr double kCode = 1.5;         // Reading a row's code.
 inline constexpr double kSortedRow = 5;      // Taking part in a selection by sort keys.
 inline constexpr double kLookup = 10;        // Finding the rows of one code.
-inline constexpr double kScannedByte = 0.04;
-inline constexpr double kCheckedValue = 30;  // Fetching a row's value, and matching it.
+inline constexpr double kScannedByte = 0.07;
+inline constexpr double kCheckedValue = 40;  // Fetching a row's value, and matching it.
 
 }  // namespace riffle::local::cost

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <string>
 
+#include "local/bisect.h"
 #include "local/glob_scan.h"
 #include "local/kernels.h"
 #include "model/row.h"
@@ -27,15 +28,8 @@ Dictionary::Dictionary(std::span<const std::string_view> sorted_values)
 }
 
 Code Dictionary::lower_bound(std::string_view value, CodeRange range) const {
-  while (range.begin < range.end) {
-    const Code middle = range.begin + (range.end - range.begin) / 2;
-    if ((*this)[middle] < value) {
-      range.begin = middle + 1;
-    } else {
-      range.end = middle;
-    }
-  }
-  return range.begin;
+  const auto is_below = [&](size_t code) { return (*this)[static_cast<Code>(code)] < value; };
+  return static_cast<Code>(bisect(range.begin, range.end, is_below));
 }
 
 Code Dictionary::lower_bound_from(Code from, std::string_view value) const {

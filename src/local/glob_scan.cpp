@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "model/row.h"
 #include "model/value.h"
 
 namespace riffle::local {
@@ -21,6 +20,11 @@ void add_byte(GlobScan& scan, char byte) {
 
 // Only a code point's first byte is tested.
 void add_class(GlobScan& scan, const Glob::Class& one_of) {
+  if (one_of.negated && one_of.ranges.empty()) {
+    scan.steps.push_back({ScanStep::Kind::lead, {}});
+    scan.steps.push_back({ScanStep::Kind::continuation, {}});
+    return;
+  }
   std::vector<ScanStep::ByteRange> ranges;
   for (uint8_t byte = 0; byte <= kLastAscii; ++byte) {
     if (!one_of.contains(byte)) {
@@ -60,7 +64,7 @@ GlobScan compile_scan(const Glob& glob) {
   GlobScan scan;
   const std::vector<Glob::Part>& parts = glob.parts();
   if (parts.size() == 1 || !parts.front().empty()) {
-    add_byte(scan, kValueStart);
+    scan.steps.push_back({ScanStep::Kind::separator, {}});
   }
   for (const Glob::Part& part : parts) {
     if (&part != &parts.front() && !scan.steps.empty()) {

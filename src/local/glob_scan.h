@@ -7,7 +7,7 @@
 
 namespace riffle::local {
 
-// A glob as steps for scan_values, over values that kValueStart separates.
+// A glob as steps for scan_values.
 struct GlobScan {
   std::vector<ScanStep> steps;
   bool is_exact = true;  // Otherwise the steps let too much through, but never too little.

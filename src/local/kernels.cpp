@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <optional>
 
 #define HWY_WANT_AVX3_DL  // It counts the bits of a vector in one instruction.
 #undef HWY_TARGET_INCLUDE
@@ -112,12 +113,13 @@ class ChunkScanner {
   void scan(size_t start, std::vector<uint32_t>& found) {
     bytes_ = reinterpret_cast<const uint8_t*>(values_.bytes) + start;
     lines_ = std::min(kLines, (values_.last - start) / 64 + 1);
+    has_continuations_.reset();
     find_separators(start);
     markers_.fill(~uint64_t{0});
-    bool any_marker = true;
+    has_markers_ = true;
     for (size_t step = 0; step < steps_.size(); ++step) {
-      if (any_marker || carries_[step] != 0) {
-        any_marker = apply(steps_[step], carries_[step]) != 0;
+      if (has_markers_ || carries_[step] != 0) {
+        apply(steps_[step], carries_[step]);
       }
     }
     collect(found);
@@ -125,129 +127,178 @@ class ChunkScanner {
 
  private:
   using Lines = std::array<uint64_t, kLines>;
+  using Words = hn::Vec<WordLanes>;
+  static constexpr ScanStep::ByteRange kContinuation{0x80, 0xBF};
 
-  HWY_INLINE uint64_t equal_to(size_t line, uint8_t byte) const {
-    const ByteLanes lanes;
-    uint64_t bits = 0;
-    for (size_t at = 0; at < 64; at += hn::Lanes(lanes)) {
-      const auto bytes = hn::Load(lanes, bytes_ + 64 * line + at);
-      bits |= to_bits(lanes, hn::Eq(bytes, hn::Set(lanes, byte))) << at;
-    }
-    return bits;
+  static HWY_INLINE Words load(const Lines& lines, size_t line) {
+    return hn::Load(WordLanes(), &lines[line]);
   }
 
-  HWY_INLINE uint64_t within(size_t line, ScanStep::ByteRange range) const {
+  template <typename Test>
+  HWY_INLINE void mark_where(Lines& marks, Test test) const {
+    const ByteLanes lanes;
+    const uint8_t* const bytes = bytes_;
+    const size_t lines = lines_;
+#pragma GCC unroll 8
+    for (size_t line = 0; line < lines; ++line) {
+      uint64_t bits = 0;
+      for (size_t at = 0; at < 64; at += hn::Lanes(lanes)) {
+        bits |= to_bits(lanes, test(hn::Load(lanes, bytes + 64 * line + at))) << at;
+      }
+      marks[line] = bits;
+    }
+  }
+
+  HWY_NOINLINE void mark(ScanStep::ByteRange range, Lines& marks) const {
     const ByteLanes lanes;
     const auto first = hn::Set(lanes, range.first);
     const auto size = hn::Set(lanes, static_cast<uint8_t>(range.last - range.first + 1));
-    uint64_t bits = 0;
-    for (size_t at = 0; at < 64; at += hn::Lanes(lanes)) {
-      const auto bytes = hn::Load(lanes, bytes_ + 64 * line + at);
-      bits |= to_bits(lanes, hn::Lt(hn::Sub(bytes, first), size)) << at;
+    if (range.first == range.last) {
+      mark_where(marks, [&](auto bytes) HWY_ATTR { return hn::Eq(bytes, first); });
+    } else {
+      mark_where(marks, [&](auto bytes) HWY_ATTR { return hn::Lt(hn::Sub(bytes, first), size); });
     }
-    return bits;
   }
 
   void find_separators(size_t start) {
-    const uint8_t separator = values_.separator;
-    for (size_t line = 0, lines = lines_; line < lines; ++line) {
-      separators_[line] = equal_to(line, separator);
-    }
+    mark({values_.separator, values_.separator}, separators_);
     if (start <= values_.begin) {
       separators_[0] &= ~uint64_t{0} << (values_.begin - start);
     }
     if (values_.last - start < kBytes) {
       separators_[lines_ - 1] &= ~uint64_t{0} >> (63 - values_.last % 64);
+      std::fill(separators_.data() + lines_, separators_.data() + kLines, 0);
+      return;
+    }
+    // The processor's own prefetching stalls while the steps run.
+    for (size_t at = kBytes; at < std::min(2 * kBytes, values_.last - start); at += 64) {
+      __builtin_prefetch(bytes_ + at);
     }
   }
 
-  // These return the union of the markers' words.
-  uint64_t apply(const ScanStep& step, uint64_t& carry) {
+  bool find_continuations() {
+    if (!has_continuations_) {
+      mark(kContinuation, continuations_);
+      has_continuations_ = used_words(continuations_) != 0;
+    }
+    return *has_continuations_;
+  }
+
+  void apply(const ScanStep& step, uint64_t& carry) {
     switch (step.kind) {
+      case ScanStep::Kind::separator:
+        return step_over(separators_, carry);
       case ScanStep::Kind::byte:
-        return step_over_byte(step.ranges, carry);
+        mark_any_of(step.ranges);
+        return step_over(passable_, carry);
+      case ScanStep::Kind::lead:
+        find_continuations();
+        passable_ = separators_;
+        unite(passable_, continuations_);
+        invert(passable_);
+        return step_over(passable_, carry);
       case ScanStep::Kind::continuation:
-        return step_over_continuation(carry);
+        if (find_continuations() || carry != 0) {
+          spread_through(continuations_, carry);
+          passable_ = continuations_;
+          invert(passable_);
+          intersect(markers_, passable_);
+        }
+        return;
       case ScanStep::Kind::star:
-        break;
+        passable_ = separators_;
+        invert(passable_);
+        return spread_through(passable_, carry);
     }
-    return spread(carry);
   }
 
-  uint64_t step_over_byte(std::span<const ScanStep::ByteRange> ranges, uint64_t& carry) {
-    const size_t lines = lines_;
-    alignas(64) std::array<uint64_t, 1 + kLines> kept{carry};
-    for (const ScanStep::ByteRange range : ranges) {
-      for (size_t line = 0; line < lines; ++line) {
-        kept[1 + line] |= within(line, range);
-      }
+  void mark_any_of(std::span<const ScanStep::ByteRange> ranges) {
+    if (ranges.empty()) {
+      passable_.fill(0);
+      return;
     }
-    for (size_t line = 0; line < kLines; ++line) {
-      kept[1 + line] &= markers_[line];
+    mark(ranges.front(), passable_);
+    for (const ScanStep::ByteRange range : ranges.subspan(1)) {
+      mark(range, spare_);
+      unite(passable_, spare_);
     }
-    uint64_t any = 0;
-    for (size_t line = 0; line < kLines; ++line) {
-      markers_[line] = kept[1 + line] << 1 | kept[line] >> 63;
-      any |= markers_[line];
-    }
-    carry = kept[kLines] & uint64_t{1} << 63;
-    return any;
   }
 
-  // `markers` is a subset of `run`.
-  static HWY_INLINE uint64_t add(uint64_t markers, uint64_t run, uint64_t& carry) {
-    const uint64_t sum = markers + run + carry;
-    carry = (markers | (run & ~sum)) >> 63;
-    return sum;
+  void step_over(const Lines& passable, uint64_t& carry) {
+    const WordLanes lanes;
+    alignas(64) std::array<uint64_t, kBlockWords + kLines> shifted_out;
+    uint64_t* const kept = shifted_out.data() + kBlockWords;
+    kept[-1] = carry;
+    for (size_t line = 0; line < kLines; line += hn::Lanes(lanes)) {
+      hn::Store(hn::And(load(markers_, line), load(passable, line)), lanes, kept + line);
+    }
+    Words any = hn::Zero(lanes);
+    for (size_t line = 0; line < kLines; line += hn::Lanes(lanes)) {
+      const Words moved = hn::Or(hn::ShiftLeft<1>(hn::Load(lanes, kept + line)),
+                                 hn::ShiftRight<63>(hn::LoadU(lanes, kept + line - 1)));
+      hn::Store(moved, lanes, &markers_[line]);
+      any = hn::Or(any, moved);
+    }
+    has_markers_ = !hn::AllTrue(lanes, hn::Eq(any, hn::Zero(lanes)));
+    carry = kept[kLines - 1] & uint64_t{1} << 63;
   }
 
-  uint64_t step_over_continuation(uint64_t& carry_between_chunks) {
-    uint64_t carry = carry_between_chunks;
-    uint64_t any = 0;
-    for (size_t line = 0, lines = lines_; line < lines; ++line) {
-      const uint64_t run = within(line, {0x80, 0xBF});
-      markers_[line] = (add(markers_[line] & run, run, carry) | markers_[line]) & ~run;
-      any |= markers_[line];
+  // Adds word by word. A second addition, with one bit for each word, finds those that get a carry.
+  void spread_through(const Lines& runs, uint64_t& carry) {
+    const WordLanes lanes;
+    uint64_t overflowed = 0;
+    uint64_t full = 0;
+    for (size_t line = 0; line < kLines; line += hn::Lanes(lanes)) {
+      const Words run = load(runs, line);
+      const Words sum = hn::Add(hn::And(load(markers_, line), run), run);
+      overflowed |= to_bits(lanes, hn::Lt(sum, run)) << line;
+      full |= to_bits(lanes, hn::Eq(sum, hn::Set(lanes, ~uint64_t{0}))) << line;
+      hn::Store(sum, lanes, &spare_[line]);
     }
-    carry_between_chunks = carry;
-    return any;
-  }
-
-  uint64_t spread(uint64_t& carry_between_chunks) {
-    uint64_t carry = carry_between_chunks;
-    uint64_t any = 0;
-    for (size_t line = 0, lines = lines_; line < lines; ++line) {
-      const uint64_t run = ~separators_[line];
-      markers_[line] |= add(markers_[line] & run, run, carry) ^ run;
-      any |= markers_[line];
+    const uint64_t carried = ((overflowed << 1 | carry) + full) ^ full;
+    carry = (overflowed | (full & carried)) >> 63;
+    const Words one = hn::Set(lanes, 1);
+    for (size_t line = 0; line < kLines; line += hn::Lanes(lanes)) {
+      const Words carries =
+          hn::And(hn::Shr(hn::Set(lanes, carried >> line), hn::Iota(lanes, 0)), one);
+      const Words reached = hn::Xor(hn::Add(load(spare_, line), carries), load(runs, line));
+      hn::Store(hn::Or(load(markers_, line), reached), lanes, &markers_[line]);
     }
-    carry_between_chunks = carry;
-    return any;
+    has_markers_ = true;
   }
 
   void collect(std::vector<uint32_t>& found) {
+    intersect(markers_, separators_);
+    size_t counted_lines = 0;
     size_t passed = separators_passed_;
-    for (size_t line = 0, lines = lines_; line < lines; ++line) {
-      const uint64_t separators = separators_[line];
-      for (uint64_t ends = markers_[line] & separators; ends != 0; ends &= ends - 1) {
-        const size_t before = passed + std::popcount(separators & ~ends & (ends - 1));
+    for (uint64_t used = used_words(markers_); used != 0; used &= used - 1) {
+      const size_t line = std::countr_zero(used);
+      for (; counted_lines < line; ++counted_lines) {
+        passed += std::popcount(separators_[counted_lines]);
+      }
+      for (uint64_t ends = markers_[line]; ends != 0; ends &= ends - 1) {
+        const size_t before = passed + std::popcount(separators_[line] & ~ends & (ends - 1));
         if (before > 0) {
           found.push_back(static_cast<uint32_t>(before - 1));
         }
       }
-      passed += std::popcount(separators);
     }
-    separators_passed_ = passed;
+    separators_passed_ += count_common(separators_, separators_);
   }
 
   alignas(64) Lines markers_{};
   alignas(64) Lines separators_{};
+  alignas(64) Lines continuations_{};
+  alignas(64) Lines passable_{};
+  alignas(64) Lines spare_{};
   SeparatedValues values_;
   std::span<const ScanStep> steps_;
   std::vector<uint64_t> carries_;  // By step.
   const uint8_t* bytes_ = nullptr;
   size_t lines_ = 0;
   size_t separators_passed_ = 0;
+  bool has_markers_ = false;
+  std::optional<bool> has_continuations_;
 };
 
 std::vector<uint32_t> scan(const SeparatedValues& values, std::span<const ScanStep> steps) {

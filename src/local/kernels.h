@@ -31,7 +31,9 @@ void list_bits(Bits bits, uint32_t* numbers);
 // One step of a pattern. It moves markers, which stand before the bytes that may be matched next.
 struct ScanStep {
   enum class Kind : uint8_t {
-    byte,          // Moves markers over one byte that is in `ranges`, and drops the others.
+    separator,     // Moves markers over a separator, and drops the others.
+    byte,          // The same for a byte that is in `ranges`.
+    lead,          // The same for any byte that starts a code point.
     continuation,  // Moves markers to the end of a UTF-8 sequence.
     star,          // Spreads markers to the end of their value.
   };

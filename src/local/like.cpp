@@ -55,6 +55,13 @@ class LikeSearch {
   }
 
   Bitmap run() {
+    if (column_.suffixes() && !glob_.suffix().empty()) {
+      Bitmap rows = column_.suffixes()->rows_ending_with(column_, glob_.suffix());
+      if (glob_.as_suffix()) {
+        return rows;
+      }
+      narrow(std::move(rows));
+    }
     if (const std::optional<WordIndex>& words = column_.words()) {
       if (auto rows = words->rows_containing_byte(glob_.as_substring().value_or(""))) {
         return std::move(*rows);
@@ -64,7 +71,9 @@ class LikeSearch {
           clues.front().estimate.cost < proof_budget()) {
         return words->rows_with(clues.front());
       }
-      narrow(*words, worthwhile(clues));
+      for (const WordIndex::Clue* clue : worthwhile(clues)) {
+        narrow(words->rows_with(*clue));
+      }
     }
     if (candidates_ != nullptr && cost_of_checking(static_cast<double>(count_)) < scan_cost_) {
       return checked_rows(column_, glob_, candidates_->list(count_));
@@ -101,18 +110,13 @@ class LikeSearch {
     return chosen;
   }
 
-  void narrow(const WordIndex& words, const std::vector<const WordIndex::Clue*>& clues) {
-    for (const WordIndex::Clue* clue : clues) {
-      Bitmap rows = words.rows_with(*clue);
-      if (candidates_ != nullptr) {
-        rows.intersect(*candidates_);
-      }
-      narrowed_ = std::move(rows);
-      candidates_ = &*narrowed_;
+  void narrow(Bitmap rows) {
+    if (candidates_ != nullptr) {
+      rows.intersect(*candidates_);
     }
-    if (narrowed_) {
-      count_ = narrowed_->count();
-    }
+    narrowed_ = std::move(rows);
+    candidates_ = &*narrowed_;
+    count_ = narrowed_->count();
   }
 
   const ColumnIndex& column_;

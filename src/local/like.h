@@ -9,7 +9,7 @@ namespace riffle::local {
 // The rows with a value that matches. Unless `wanted` is null, rows outside it may be left out.
 //
 // It takes the cheaper of two ways: scanning the part of the dictionary that has the glob's prefix,
-// or narrowing the rows by the glob's words and then checking those that are left.
+// or narrowing the rows by the glob's suffix and words, and then checking those that are left.
 Bitmap rows_like(const ColumnIndex& column, const Glob& glob, const Bitmap* wanted);
 
 }  // namespace riffle::local

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <chrono>
 #include <future>
+#include <thread>
 #include <utility>
 
 #include "local/segment_builder.h"
@@ -61,10 +62,12 @@ class Loader {
   // Follows the log meanwhile, which might otherwise be trimmed past the scan's positions.
   Replica build(const std::stop_token& stop) {
     constexpr std::chrono::milliseconds kPause{100};
+    const size_t threads = std::clamp(std::thread::hardware_concurrency(), 1U, 4U);
     std::stop_source abandon;
     const std::stop_callback pass_on(stop, [&] { abandon.request_stop(); });
-    std::future<Segment> segment = std::async(
-        std::launch::async, [&] { return std::move(builder_).finish(abandon.get_token()); });
+    std::future<Segment> segment = std::async(std::launch::async, [&] {
+      return std::move(builder_).finish(abandon.get_token(), threads);
+    });
     try {
       do {
         follow_log();

@@ -1,6 +1,9 @@
 #include "local/segment_builder.h"
 
+#include <atomic>
+#include <future>
 #include <memory>
+#include <optional>
 #include <utility>
 
 #include "local/coder.h"
@@ -111,22 +114,43 @@ size_t SegmentBuilder::row_bytes() const {
   return bytes;
 }
 
-Segment SegmentBuilder::finish(const std::stop_token& stop) && {
-  std::vector<ColumnIndex> columns;
-  columns.reserve(cells_.size());
-  Array<uint32_t> sources;
-  for (Column column = 0; column < cells_.size(); ++column) {
-    throw_if_stopped(stop);
-    CodedValues values = encode_cells(cells_[column]);
-    if (column == kIdColumn) {
-      sources = sources_in_id_order(values);
+std::vector<ColumnIndex> SegmentBuilder::index_columns(CodedValues ids,
+                                                       std::span<const uint32_t> sources,
+                                                       const std::stop_token& stop,
+                                                       size_t threads) {
+  std::vector<std::optional<ColumnIndex>> built(cells_.size());
+  std::atomic<Column> next = 0;
+  const auto work = [&] {
+    for (Column column = next++; column < cells_.size(); column = next++) {
+      throw_if_stopped(stop);
+      CodedValues values = column == kIdColumn ? std::move(ids) : encode_cells(cells_[column]);
+      values.lists = rearranged(values.lists, sources);
+      built[column].emplace(schema_.field(column), std::move(values), stop);
     }
-    values.lists = rearranged(values.lists, sources);
-    columns.emplace_back(schema_.field(column), std::move(values), stop);
+  };
+  std::vector<std::future<void>> helpers;
+  while (helpers.size() + 1 < threads) {
+    helpers.push_back(std::async(std::launch::async, work));
+  }
+  work();
+  for (std::future<void>& helper : helpers) {
+    helper.get();
   }
 
+  std::vector<ColumnIndex> columns;
+  columns.reserve(built.size());
+  for (std::optional<ColumnIndex>& column : built) {
+    columns.push_back(std::move(*column));
+  }
+  return columns;
+}
+
+Segment SegmentBuilder::finish(const std::stop_token& stop, size_t threads) && {
+  CodedValues ids = encode_cells(cells_[kIdColumn]);
+  const Array<uint32_t> sources = sources_in_id_order(ids);
   Segment segment;
-  segment.columns = std::make_shared<const Columns>(std::move(columns));
+  segment.columns =
+      std::make_shared<const Columns>(index_columns(std::move(ids), sources, stop, threads));
   segment.live_rows = sources.size();
   if (keeps_records_) {
     Array<uint64_t> places(sources.size());

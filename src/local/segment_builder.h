@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <stop_token>
 #include <string_view>
 #include <vector>
@@ -32,10 +33,13 @@ class SegmentBuilder {
   size_t row_bytes() const;
   size_t record_bytes() const { return json_.size(); }
 
-  // Throws Stopped.
-  Segment finish(const std::stop_token& stop) &&;
+  // Indexes up to `threads` columns at a time. Throws Stopped.
+  Segment finish(const std::stop_token& stop, size_t threads = 1) &&;
 
  private:
+  std::vector<ColumnIndex> index_columns(CodedValues ids, std::span<const uint32_t> sources,
+                                         const std::stop_token& stop, size_t threads);
+
   const Schema& schema_;
   std::vector<Bytes> cells_;  // By column: its cells as a packed row has them, end to end.
   bool keeps_records_ = true;
