@@ -29,7 +29,14 @@ void FieldEvidence::add_cell(std::string_view cell, const Notation& notation) {
   cell = trimmed(cell);
   if (cell.empty()) return;
   ++count_;
-  if ((kinds_ & kString) == 0) kinds_ |= kind_of_cell(cell, notation);
+  if ((kinds_ & kString) != 0) {
+    numbers_ += is_json_number(cell) ? 1 : 0;
+    return;
+  }
+  const Kind kind = kind_of_cell(cell, notation);
+  kinds_ |= kind;
+  if ((kind & (kInteger | kWideInteger | kReal)) != 0) ++numbers_;
+  if (kind == kString) first_string_ = excerpt(cell);
 }
 
 void FieldEvidence::add_value(const Json& value, bool in_list) {
@@ -64,7 +71,7 @@ std::optional<Type> FieldEvidence::id_type() const {
   return has_literal_ ? std::nullopt : std::optional(Type::keyword);
 }
 
-std::optional<std::string_view> FieldEvidence::remark() const {
+std::optional<std::string> FieldEvidence::remark() const {
   if ((kinds_ & kOversized) != 0) return "is not indexed: it has a string of more than 64 KiB";
   if (!type()) return "is not indexed: no one type holds all of its values exactly";
   if ((kinds_ & kUnreadNumber) != 0 && only(kUnreadNumber | kInteger | kReal)) {
@@ -72,6 +79,10 @@ std::optional<std::string_view> FieldEvidence::remark() const {
   }
   if ((kinds_ & kUnreadTime) != 0 && only(kUnreadTime | kTime)) {
     return "stays text; if it holds dates, pass --date-order dmy or --date-order mdy";
+  }
+  if ((kinds_ & kString) != 0 && numbers_ > count_ / 2) {
+    return "is mostly numbers, but stays text to keep " + first_string_ +
+           " as it is; --schema can give it another type";
   }
   return std::nullopt;
 }

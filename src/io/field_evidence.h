@@ -32,7 +32,7 @@ class FieldEvidence {
   std::optional<Type> id_type() const;
 
   // Why it has no type, or which option would give it a better one than text.
-  std::optional<std::string_view> remark() const;
+  std::optional<std::string> remark() const;
 
  private:
   enum Kind : unsigned {
@@ -55,6 +55,8 @@ class FieldEvidence {
 
   unsigned kinds_ = 0;
   uint64_t count_ = 0;
+  uint64_t numbers_ = 0;      // Of the cells.
+  std::string first_string_;  // As an excerpt.
   bool in_list_ = false;
   bool outside_list_ = false;
   bool has_cell_ = false;

@@ -160,6 +160,10 @@ const Inference::Member* Inference::id_by_name(const Reporter& reporter) const {
     if (!flaw) return id;
     reporter.notice(fmt::format("\"id\" is not made the id, as {}; --id chooses one", *flaw));
   }
+  for (const char* spelling : {"ID", "Id"}) {
+    if (find(spelling) == nullptr) continue;
+    reporter.notice(fmt::format("\"{0}\" is not made the id; --id {0} would make it so", spelling));
+  }
   const Member* added = find(kAddedIdName);
   if (added == nullptr) return nullptr;
   const bool is_integer = added->evidence.id_type() == Type::integer;

@@ -31,6 +31,7 @@ TEST(Inference, SeesAColumnChangeTypeLateInTheFile) {
   for (int id = 1; id <= 30'000; ++id) file += std::to_string(id) + ",12345\n";
   const Reading reading(file + "7,08123\n");
   EXPECT_EQ(reading.schema, R"({"fields":{"id":"int","zip":"text"}})");
+  EXPECT_TRUE(mentions(reading.notices, {"\"zip\" is mostly numbers", "08123"}));
   ASSERT_EQ(reading.records.size(), 30'001U);
   EXPECT_EQ(reading.records.front(), R"({"id":1,"zip":"12345"})");
 }
