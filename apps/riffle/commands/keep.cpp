@@ -8,6 +8,7 @@
 #include <chrono>
 #include <csignal>
 #include <cstring>
+#include <filesystem>
 
 #include "commands/commands.h"
 #include "data_folder.h"
@@ -27,12 +28,25 @@ pid_t start_redis_server() {
   // clang-format off
   execlp("redis-server", "redis-server",
          "--port", "0", "--unixsocket", DataFolder::kSocket, "--unixsocketperm", "700",
-         "--appendonly", "yes", "--appendfsync", "always", "--auto-aof-rewrite-min-size", "256mb",
-         "--save", "", nullptr);
+         "--appendonly", "yes", "--appendfsync", "no", "--auto-aof-rewrite-min-size", "512mb",
+         "--save", "", "--rdbcompression", "no", nullptr);
   // clang-format on
   tell(fmt::format("cannot run redis-server: {}; install it, or name a Redis with --redis",
                    std::strerror(errno)));
   _exit(1);
+}
+
+// Redis is not left to do this. With "appendfsync always" each script of an import waits for the
+// disk, and with "everysec" it acknowledges writes that it has put off while the disk is busy. With
+// "no", a write is in the file before its reply, so only a crash of the whole machine can lose it.
+void sync_append_only_files() {
+  std::error_code ignored;  // Redis may be replacing them.
+  for (const char* folder : {".", "appendonlydir"}) {
+    for (const auto& entry : std::filesystem::directory_iterator(folder, ignored)) {
+      if (entry.path().extension() != ".aof") continue;
+      fdatasync(Descriptor(open(entry.path().c_str(), O_RDONLY | O_CLOEXEC)).get());
+    }
+  }
 }
 
 // If it says yes, it has taken the users lock for good, and new commands wait for the stop.
@@ -71,6 +85,7 @@ ExitStatus run_keep(const Arguments& /*arguments*/, Session& session) {
   const timespec interval{.tv_sec = 0, .tv_nsec = 500'000'000};
   while (waitpid(server, nullptr, WNOHANG) == 0) {
     const int signal = sigtimedwait(&endings, nullptr, &interval);
+    sync_append_only_files();
     if (signal == SIGCHLD) continue;
     if (signal > 0 || is_time_to_stop(users_lock, session.settings().idle_timeout)) {
       kill(server, SIGTERM);
