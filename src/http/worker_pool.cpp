@@ -28,9 +28,10 @@ void WorkerPool::tick() {
   const auto blocked = static_cast<size_t>(
       std::count_if(workers_.begin(), workers_.end(),
                     [&](const Worker& worker) { return worker.busy_since < last_tick; }));
+  const size_t needed = usual_size_ + (blocked >= size_ ? 2 * blocked : blocked);
   // It shrinks by degrees, so that a pause between slow jobs does not end and start threads.
-  const size_t shrunk = wanted_size_ - wanted_size_ / 32 - 1;
-  wanted_size_ = std::min(std::max(usual_size_ + 2 * blocked, shrunk), max_size_);
+  const size_t shrunk = wanted_size_ - (wanted_size_ + 7) / 8;
+  wanted_size_ = std::min(std::max(needed, shrunk), max_size_);
   grow();
 }
 

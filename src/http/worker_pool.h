@@ -12,16 +12,15 @@ namespace riffle::http {
 // Threads that each wait for an event and then do all its work, blocking as they need to.
 //
 // A few threads are fastest, but a few can all be held by slow work. So at each tick the pool
-// counts the workers that have been at one job since before the last tick, and aims for its usual
-// size plus twice that count. However many jobs block, a free worker therefore appears within a
-// number of ticks that is logarithmic in theirs, and a quick job pays only two stores for it.
+// counts the workers that have been at one job since before the last tick, and keeps its usual
+// number besides those. If that count is all of them it doubles, so however many jobs block, a free
+// worker appears within a logarithmic number of ticks. Jobs that are slow only because too many
+// threads share the cores cannot feed the growth: once the usual number of jobs end in each tick,
+// it stops.
 class WorkerPool {
  public:
-  // `wait` blocks until it has an event. Once it returns null, it must do so for every caller.
+  // `wait` blocks until it has an event. It must return null to every worker before the pool goes.
   WorkerPool(std::function<void*()> wait, std::function<void(void*)> work, size_t max_blocked);
-
-  // Returns once `wait` has returned null to every worker.
-  ~WorkerPool() = default;
 
   // Call it every few milliseconds, from one thread.
   void tick();
