@@ -1,5 +1,7 @@
 #include "text_table.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <numeric>
 
@@ -33,32 +35,39 @@ std::string TextTable::render(std::optional<size_t> width) const {
   std::string text;
   for (size_t index = 0; index < cells_.size(); ++index) {
     const size_t column = index % columns_.size();
-    const std::string cell = shortened(cells_[index], widths[column]);
-    const std::string padding(widths[column] - display_width(cell), ' ');
-    text += columns_[column].has_text ? cell + padding : padding + cell;
-    text.append(kColumnGap, ' ');
+    if (column < widths.size()) {
+      const std::string cell = shortened(cells_[index], widths[column]);
+      const std::string padding(widths[column] - display_width(cell), ' ');
+      text += columns_[column].has_text ? cell + padding : padding + cell;
+      text.append(kColumnGap, ' ');
+    }
     if (column + 1 == columns_.size()) end_table_line(text);
     if (index + 1 != columns_.size()) continue;
     for (const size_t rule : widths) text.append(rule, '-').append(kColumnGap, ' ');
     end_table_line(text);
   }
-  return text;
+  if (widths.size() == columns_.size()) return text;
+  return text + fmt::format("({} of {} columns fit; see --fields and --json)\n", widths.size(),
+                            columns_.size());
 }
 
 // Numbers are never cut, and text not below the width at which it says anything.
 std::vector<size_t> TextTable::fitted_widths(std::optional<size_t> width) const {
-  constexpr size_t kNarrowest = 10;
+  constexpr size_t kNarrowest = 16;
   std::vector<size_t> widths;
   widths.reserve(columns_.size());
   for (const Column& column : columns_) widths.push_back(column.width);
   if (!width) return widths;
-  for (size_t cap = *width; cap >= kNarrowest; --cap) {
+  const auto fits = [&] {
+    const size_t gaps = (widths.size() - 1) * kColumnGap;
+    return std::accumulate(widths.begin(), widths.end(), gaps) <= *width;
+  };
+  for (size_t cap = *width; cap >= kNarrowest && !fits(); --cap) {
     for (size_t column = 0; column < widths.size(); ++column) {
       if (columns_[column].has_text) widths[column] = std::min(widths[column], cap);
     }
-    const size_t total = std::accumulate(widths.begin(), widths.end(), widths.size() * kColumnGap);
-    if (total <= *width + kColumnGap) break;
   }
+  while (widths.size() > 1 && !fits()) widths.pop_back();
   return widths;
 }
 

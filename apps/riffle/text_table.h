@@ -16,7 +16,7 @@ class TextTable {
   // Cells fill the rows from left to right. A column of nothing but numbers aligns to the right.
   void add_cell(std::string_view text, bool is_number);
 
-  // To fit `width`, the widest columns are cut first.
+  // To fit `width`, the widest columns are cut, and then the last ones left out.
   std::string render(std::optional<size_t> width) const;
 
  private:

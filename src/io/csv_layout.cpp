@@ -65,9 +65,10 @@ const SampleRow& header_by_shape(const CsvSample& sample) {
   const bool heads_numbers = above.cells.size() == 1 && std::any_of(wide, rows.end(), has_number);
   if (!has_number(*wide) && (is_set_apart || heads_numbers)) return *wide;
   if (rows.front().width >= extent) return rows.front();
-  refuse_layout(wide->line, fmt::format("the row has {} cells, but line {} has {}; say which line "
-                                        "is the header with --header-line",
-                                        wide->cells.size(), rows.front().line, rows.front().width));
+  refuse_layout(wide->line,
+                fmt::format("the row has {} cells, but line {} has {}; say which line is the "
+                            "header with --header-line, or choose another --delimiter",
+                            wide->cells.size(), rows.front().line, rows.front().width));
 }
 
 const SampleRow& find_header(const CsvSample& sample, const FileOptions& options,
@@ -155,6 +156,11 @@ CsvLayout CsvLayout::find(std::string_view text, const FileOptions& options, con
     if (&header != &body.front() && !options.header_line) {
       reporter.notice(fmt::format(
           "line {} is the header, and what is above it is skipped; --header-line names another",
+          header.line));
+    }
+    if (schema == nullptr && has_number(header) && !options.header_line) {
+      reporter.notice(fmt::format(
+          "line {} is the header, though it has numbers; if it is data, pass --header-line 0",
           header.line));
     }
     body = body.subspan(&header - body.data() + 1);

@@ -54,6 +54,8 @@ std::pair<size_t, size_t> regularity(std::string_view text, char delimiter) {
 }
 
 char likeliest_delimiter(std::string_view text) {
+  constexpr size_t kEnoughBytes = size_t{32} << 10;
+  text = text.substr(0, text.find_first_of("\r\n", kEnoughBytes));
   char best = ',';
   std::pair<size_t, size_t> best_regularity = regularity(text, best);
   std::optional<char> rival;

@@ -50,6 +50,15 @@ class BatchWriter : public RecordSink {
     return result_;
   }
 
+  // Lets the batch under way end, and adds to `error` that earlier ones were written.
+  [[noreturn]] void fail(const Error& error) {
+    await();
+    if (result_.written == 0) throw Error(error);
+    throw Error(error.code() == ErrorCode::unavailable ? ErrorCode::outcome_unknown : error.code(),
+                fmt::format("the import stopped after writing at least {} records: {}",
+                            result_.written, error.what()));
+  }
+
  private:
   void append(Place place, std::string_view bytes, bool is_record) {
     filling_.bytes += bytes;
@@ -131,8 +140,12 @@ ImportResult import_records(RecordSource& source, const Collection& collection,
                             const Reporter& reporter) {
   const Schema schema = Schema::parse(collection.describe().schema);
   BatchWriter writer(collection, reporter);
-  source.read(schema, writer);
-  return writer.finish();
+  try {
+    source.read(schema, writer);
+    return writer.finish();
+  } catch (const Error& error) {
+    writer.fail(error);
+  }
 }
 
 }  // namespace riffle::io

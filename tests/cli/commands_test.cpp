@@ -25,6 +25,14 @@ TEST_F(Commands, QueryShowsControlCharactersHarmlessly) {
   EXPECT_TRUE(mentions(output("riffle query users 'id = 4'"), {R"(a\u001b[2J\n\u009b\u202e)"}));
 }
 
+TEST_F(Commands, QueryCutsItsTableToFitATerminal) {
+  write("wide.csv",
+        "id,a,b,c\n1,一二三四五六七八九十,abcdefghijklmnopqrstuvwxyz,no room for this\n");
+  EXPECT_TRUE(mentions(output("riffle import wide wide.csv >/dev/null\n"
+                              "script -qec 'stty cols 40; riffle query wide' /dev/null"),
+                       {" 1  一二三四五六七…   abcdefghijklmno…\r\n", "3 of 4 columns"}));
+}
+
 TEST_F(Commands, QueryTakesEveryPartOfARequestOnEitherEngine) {
   import_users();
   for (const std::string engine : {"redis", "local"}) {

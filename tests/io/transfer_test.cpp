@@ -75,6 +75,19 @@ TEST_F(Transfer, KeepsTheOrderAcrossBatches) {
   EXPECT_TRUE(mentions(refusals.at(0), {"line 33002"}));
 }
 
+TEST_F(Transfer, SaysThatRecordsWereWrittenWhenItStopsMidway) {
+  std::string file = "id,pad\n";
+  for (int n = 0; n < 64'000; ++n) file += fmt::format("{},padding\n", n % 10);
+  file += "\xFF\xFF";
+  const auto source = file_source(File::in_memory(file), {.encoding = "GBK"});
+  try {
+    import_from(*source, "things", {.schema = R"({"id":"id","fields":{"id":"int"}})"});
+    ADD_FAILURE() << "it read bytes that are not GBK";
+  } catch (const Error& error) {
+    EXPECT_TRUE(mentions(error.what(), {"after writing at least 32768", "line 64002"}));
+  }
+}
+
 TEST_F(Transfer, ExportAndImportAreABackup) {
   const std::string records = R"([{"id":9,"x":1.10,"t":"a\nb"},{"id":2,"x":1e2,"more":{"k":[]}},
                                   {"id":5,

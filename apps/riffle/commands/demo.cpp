@@ -15,11 +15,10 @@ namespace {
 
 constexpr std::string_view kDemoName = "demo_people";
 
-// Only the ids past those that it has, so that a second run is quick and keeps the user's edits.
 void load_demo_records(const Collection& people, uint64_t count) {
   constexpr size_t kBatch = 20'000;
   std::vector<std::string> batch;
-  for (uint64_t id = people.describe().count + 1; id <= count; ++id) {
+  for (uint64_t id = 1; id <= count; ++id) {
     batch.push_back(demo_record(id));
     if (batch.size() < kBatch && id < count) continue;
     people.put_many(batch);
@@ -46,7 +45,7 @@ ExitStatus run_demo(const Arguments& arguments, Session& session) {
   const uint64_t count = arguments.count("--records").value_or(200'000);
   const Client client = session.allow_creation().client(Engine::local);
   const Collection people = client.create(kDemoName, kDemoSchema);
-  load_demo_records(people, count);
+  if (people.describe().count < count) load_demo_records(people, count);
   if (session.settings().engine != Engine::redis) people.load_index();
   print(fmt::format("{} holds {} invented people.\n", kDemoName,
                     with_commas(people.describe().count)));
