@@ -31,19 +31,19 @@ Connection::~Connection() {
 }
 
 void Connection::enter(Phase phase) {
-  const Clock::duration allowed = phase == Phase::idle ? kIdleTimeout : context_.timeout;
-  deadline_ = phase == Phase::handling ? Clock::time_point::max() : Clock::now() + allowed;
+  waiting_since_ = phase == Phase::handling ? Clock::time_point::max() : Clock::now();
   phase_ = phase;
 }
 
+bool Connection::is_overdue(Phase phase, Clock::time_point now) const {
+  return waiting_since() < now - (phase == Phase::idle ? kIdleTimeout : context_.timeout);
+}
+
 void Connection::enforce_deadline(Clock::time_point now) const {
-  const bool is_overdue = now > deadline_.load();
   const Phase phase = phase_;
-  if (is_overdue && phase == Phase::sending) {
-    cut();
-  } else if (is_overdue ||
-             (context_.is_stopping && (phase == Phase::idle || phase == Phase::draining))) {
-    socket_.end_input();
+  const bool has_no_request = phase == Phase::idle || phase == Phase::draining;
+  if (is_overdue(phase, now) || (has_no_request && context_.is_stopping)) {
+    phase == Phase::sending ? cut() : socket_.end_input();
   }
 }
 
@@ -56,10 +56,10 @@ void Connection::cut() const {
 Connection::Next Connection::advance() {
   if (phase_ != Phase::sending) {
     const bool is_open = receive();
-    const bool is_overdue = phase_ != Phase::idle && Clock::now() > deadline_.load();
-    if (is_overdue && phase_ == Phase::receiving) {
+    const bool is_late = phase_ != Phase::idle && is_overdue(phase_, Clock::now());
+    if (is_late && phase_ == Phase::receiving) {
       begin_response(to_response(Problem(408, "timeout", "the request did not arrive in time")));
-    } else if (is_overdue || !is_open) {
+    } else if (is_late || !is_open) {
       return Next::close;
     }
   }

@@ -37,9 +37,15 @@ class Connection {
   // Does what can be done now. One thread at a time. Blocks only in the handler.
   Next advance();
 
+  // The rest are safe from any thread.
+
+  // When the client last made progress. The end of time while the handler is at work.
+  Clock::time_point waiting_since() const { return waiting_since_; }
+
   // Wakes the connection to close if its client is overdue, or is idle while the server stops.
-  // Safe from any thread, as is cut().
   void enforce_deadline(Clock::time_point now) const;
+
+  // Wakes it to close in any case.
   void cut() const;
 
  private:
@@ -52,6 +58,7 @@ class Connection {
   };
 
   void enter(Phase phase);
+  bool is_overdue(Phase phase, Clock::time_point now) const;
   bool receive();
   void read_request();
   void await_body();
@@ -64,7 +71,7 @@ class Connection {
   Socket socket_;
   ConnectionContext& context_;
   std::atomic<Phase> phase_;
-  std::atomic<Clock::time_point> deadline_;
+  std::atomic<Clock::time_point> waiting_since_;
 
   std::string input_;  // Received, and not yet parsed.
   RequestParser parser_;

@@ -3,6 +3,7 @@
 #include <sys/epoll.h>
 #include <sys/eventfd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <chrono>
 #include <system_error>
@@ -22,17 +23,17 @@ Descriptor checked(int descriptor) {
 
 }  // namespace
 
-Transport::Transport(Listener listener, Handler& handler, Clock::duration timeout,
-                     size_t max_blocked)
+Transport::Transport(Listener listener, Handler& handler, const TransportLimits& limits)
     : listener_(std::move(listener)),
-      context_{.handler = handler, .timeout = timeout},
+      context_{.handler = handler, .timeout = limits.timeout},
+      max_connections_(limits.connections),
       epoll_(checked(epoll_create1(EPOLL_CLOEXEC))),
       end_signal_(checked(eventfd(0, EFD_CLOEXEC))),
       workers_([this] { return wait(); },
                [this](void* owner) {
                  owner == &listener_ ? accept() : serve(*static_cast<Slot*>(owner));
                },
-               max_blocked) {
+               limits.blocked_calls) {
   arm(EPOLL_CTL_ADD, end_signal_.number(), EPOLLIN, nullptr);
   is_accepting_ = true;
   arm(EPOLL_CTL_ADD, listener_.number(), EPOLLIN | EPOLLONESHOT, &listener_);
@@ -63,6 +64,7 @@ void Transport::accept() {
   try {
     while (std::optional<Socket> socket = listener_.accept()) {
       const std::lock_guard lock(slots_mutex_);
+      if (slots_.size() - displaced_ >= max_connections_) make_room();
       Slot& slot = slots_.emplace_front(std::move(*socket), context_);
       slot.place = slots_.begin();
       if (!arm(EPOLL_CTL_ADD, slot.connection.number(), EPOLLIN | EPOLLONESHOT, &slot)) {
@@ -73,6 +75,18 @@ void Transport::accept() {
   } catch (const std::exception&) {
     is_accepting_ = false;  // Out of descriptors or memory, so trying again at once would spin.
   }
+}
+
+// Needs the lock.
+void Transport::make_room() {
+  const auto waiting_since = [](const Slot& slot) {
+    return slot.is_displaced ? Clock::time_point::max() : slot.connection.waiting_since();
+  };
+  Slot& longest = *std::ranges::min_element(slots_, {}, waiting_since);
+  if (waiting_since(longest) == Clock::time_point::max()) return;
+  longest.connection.cut();
+  longest.is_displaced = true;
+  ++displaced_;
 }
 
 void Transport::serve(Slot& slot) {
@@ -93,6 +107,7 @@ void Transport::serve(Slot& slot) {
 void Transport::close(Slot& slot) {
   std::list<Slot> closed;  // Destroyed outside the lock.
   const std::lock_guard lock(slots_mutex_);
+  displaced_ -= slot.is_displaced ? 1 : 0;
   closed.splice(closed.begin(), slots_, slot.place);
 }
 

@@ -70,7 +70,7 @@ TEST(Keys, AKeySeesOnlyItsCollectionsNames) {
   EXPECT_EQ(json_of(other.call("GET", "/v1/collections"))["collections"], json({"other"}));
 }
 
-// What the tenant's key can learn by every read, as text.
+// What the tenant's key can learn by every read, and by writes that change nothing.
 std::vector<std::string> everything_visible(HttpClient& tenant) {
   std::vector<std::string> answers;
   for (const std::string path :
@@ -80,6 +80,14 @@ std::vector<std::string> everything_visible(HttpClient& tenant) {
         R"(/records?filter=tenant=1&facets=[{"field":"tenant","exclude_own":true}])"}) {
     Reply reply = tenant.call("GET", kShop + path);
     answers.push_back(std::to_string(reply.status) + reply.headers["Link"] + reply.body);
+  }
+  for (const Headers& headers :
+       {Headers{}, Headers{{"If-Match", "*"}}, Headers{{"If-Match", "x"}}}) {
+    answers.push_back(
+        tenant.call("PATCH", kShop + "/records/2", R"({"price": "x"})", headers).body);
+    answers.push_back(
+        tenant.call("POST", kShop + "/records/2/increment", R"({"name": 1})", headers).body);
+    answers.push_back(tenant.call("DELETE", kShop + "/records/2", "", headers).body);
   }
   for (const std::string filter : {"", "name CONTAINS 'secret'", "price > 15", "tenant = 2"}) {
     const json query{{"filter", filter}, {"explain", true}, {"sort", "price"}};

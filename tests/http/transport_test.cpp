@@ -29,8 +29,9 @@ class TransportTest : public testing::Test, public http::Handler {
   void SetUp() override { start(1min); }
   void TearDown() override { transport_.reset(); }
 
-  void start(http::Clock::duration timeout) {
-    transport_.emplace(http::Listener("127.0.0.1:0", true), *this, timeout, 1000);
+  void start(http::Clock::duration timeout, size_t connections = 1000) {
+    transport_.emplace(http::Listener("127.0.0.1:0", true), *this,
+                       http::TransportLimits{timeout, 1000, connections});
     port_ = transport_->port();
   }
 
@@ -184,6 +185,23 @@ TEST_F(TransportTest, BlockedRequestsAndStalledClientsHoldUpNoOne) {
   EXPECT_EQ(HttpClient(port_).call("GET", "/free").body, "/free");
   release_.count_down();
   for (HttpClient& client : blocked) EXPECT_EQ(client.receive().body, "/blocked");
+}
+
+TEST_F(TransportTest, WhenConnectionsRunOutTheLongestStalledMakesRoom) {
+  start(1min, 3);
+  HttpClient waiting = sending("GET /blocked HTTP/1.1\r\n\r\n");
+  wait_until("the request is under way", [&] { return blocked_ == 1; });
+  HttpClient active(port_);
+  HttpClient stalled =
+      sending("POST /a HTTP/1.1\r\nExpect: 100-continue\r\nContent-Length: 2\r\n\r\n");
+  ASSERT_EQ(stalled.receive().status, 100);
+  active.call("GET", "/a");
+
+  EXPECT_EQ(HttpClient(port_).call("GET", "/new").body, "/new");
+  EXPECT_EQ(stalled.receive_to_end(), "");
+  EXPECT_EQ(active.call("GET", "/a").body, "/a");
+  release_.count_down();
+  EXPECT_EQ(waiting.receive().body, "/blocked");
 }
 
 TEST_F(TransportTest, AClientThatStallsWhileSendingGetsA408) {
