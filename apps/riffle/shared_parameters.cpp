@@ -90,6 +90,7 @@ Precondition read_precondition(const Arguments& arguments) {
 }
 
 void print_record(const Record& record, const Arguments& arguments) {
+  if (record.is_stale) return print_line("stale: 1");
   if (!arguments.has(kWithVersion.name)) return print_line(record.json);
   std::string json;
   ObjectWriter writer(json);

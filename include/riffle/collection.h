@@ -80,6 +80,15 @@ class Collection {
   uint64_t remove_many(std::span<const Id> ids) const;
   uint64_t remove_matching(std::string_view filter, const Params& params = {}) const;
 
+  // Deletes as of `source_version`, a value of the schema's `version` such as "7", where the others
+  // delete as of each record's own. For a day, puts that are no later are stale, even to an id that
+  // had no record. `written` counts the records deleted.
+  WriteResult remove_as_of(std::span<const Id> ids, std::string_view source_version,
+                           const Precondition& precondition = {}) const;
+
+  // As put_many. These deletes are not remembered, so a later correction can undo them.
+  WriteResult correct(std::span<const Correction> corrections) const;
+
   // Changes the schema while the old one keeps answering. After a crash, call it again.
   void alter(std::string_view schema) const;
 

@@ -3,6 +3,7 @@
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -32,12 +33,25 @@ struct Record {
   Id id;
   std::string json;
   std::string version;  // Opaque and URL-safe. Every write gives a new one.
+
+  // The write was skipped because of the schema's `version`, and only `id` is set.
+  bool is_stale = false;
 };
 
 // What must hold of a record, atomically, for a write to it to happen.
 struct Precondition {
   std::optional<std::string> version{};  // It exists, at this version.
   std::optional<bool> exists{};
+
+  // It exists, and this accepts it. It may be asked more than once, and on another thread.
+  std::function<bool(std::string_view json)> holds{};
+};
+
+// One write that brings a collection into step with its source.
+struct Correction {
+  std::string_view json{};  // The record to put; or empty, to delete the one with `id`.
+  Id id{};
+  Precondition precondition{};
 };
 
 struct Refusal {
@@ -48,6 +62,7 @@ struct Refusal {
 
 struct WriteResult {
   uint64_t written = 0;
+  uint64_t stale = 0;           // Skipped because of the schema's `version`.
   std::vector<Refusal> errors;  // By index.
 };
 

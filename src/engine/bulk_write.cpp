@@ -114,6 +114,7 @@ class BulkWriter {
     for (size_t i = 0; i < slice.writes.size(); ++i) {
       const store::Write& write = slice.writes[i];
       if (write.outcome == Outcome::written) ++result_.written;
+      if (write.outcome == Outcome::stale) ++result_.stale;
       if (write.outcome == Outcome::refused) {
         const Error refusal = write.refusal();
         result_.errors.push_back({slice.indexes[i], refusal.code(), refusal.what()});

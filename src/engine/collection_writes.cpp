@@ -1,5 +1,7 @@
 // The members of Collection that write records.
 
+#include <algorithm>
+
 #include "engine/bulk_write.h"
 #include "engine/collection_state.h"
 #include "engine/editor.h"
@@ -33,9 +35,29 @@ std::optional<Record> write_one(engine::CollectionState& state,
     store::Write write = make(editor, new_id);
     backend.writes.apply({&write, 1}, call);
     if (write.outcome == store::Write::Outcome::skipped) return std::nullopt;
+    if (write.outcome == store::Write::Outcome::stale) {
+      return Record{engine::to_record(backend.schema(), write.id, "", 0).id, "", "", true};
+    }
     if (write.outcome != store::Write::Outcome::written) std::rethrow_exception(write.error);
     return engine::to_record(backend.schema(), write.id, write.draft ? write.draft->json : "",
                              write.version);
+  });
+}
+
+WriteResult all_deleted(WriteResult result) {
+  if (result.errors.empty()) return result;
+  throw Error(result.errors.front().code, "stopped after deleting " +
+                                              std::to_string(result.written) +
+                                              " records: " + result.errors.front().cause);
+}
+
+// One bad id or version refuses the whole request, before anything is deleted.
+void check_deletes(engine::CollectionState& state, std::span<const Id> ids,
+                   std::optional<std::string_view> source_version) {
+  redis::Call call = state.catalog().begin_call();
+  state.with_backend(call, [&](Backend& backend) {
+    for (const Id& id : ids) bind_id(id, backend.schema());
+    if (source_version) bind_source_version(*source_version, backend.schema());
   });
 }
 
@@ -91,17 +113,45 @@ WriteResult Collection::put_many(std::span<const std::string> records) const {
 }
 
 uint64_t Collection::remove_many(std::span<const Id> ids) const {
-  // One bad id refuses the whole request, before anything is deleted.
-  redis::Call call = state_->catalog().begin_call();
-  state_->with_backend(call, [&](Backend& backend) {
-    for (const Id& id : ids) bind_id(id, backend.schema());
-  });
+  check_deletes(*state_, ids, std::nullopt);
   const engine::BulkWrite bulk{
       .count = ids.size(),
       .make = [&](Editor& editor, size_t index,
                   int64_t /*new_id*/) { return editor.remove(ids[index], kUnconditional); },
   };
   return engine::apply(bulk, *state_, restrictions_).written;
+}
+
+WriteResult Collection::remove_as_of(std::span<const Id> ids, std::string_view source_version,
+                                     const Precondition& precondition) const {
+  check_deletes(*state_, ids, source_version);
+  const engine::BulkWrite bulk{
+      .count = ids.size(),
+      .make =
+          [&](Editor& editor, size_t index, int64_t /*new_id*/) {
+            return editor.remove_as_of(ids[index], source_version, precondition);
+          },
+  };
+  return all_deleted(engine::apply(bulk, *state_, restrictions_));
+}
+
+WriteResult Collection::correct(std::span<const Correction> corrections) const {
+  const auto make = [&](Editor& editor, size_t index, int64_t new_id) {
+    const Correction& correction = corrections[index];
+    if (!correction.json.empty())
+      return editor.put(correction.json, new_id, correction.precondition);
+    store::Write write = editor.remove(correction.id, correction.precondition);
+    write.is_remembered = false;
+    return write;
+  };
+  const engine::BulkWrite bulk{
+      .count = corrections.size(),
+      .inserts =
+          std::ranges::any_of(corrections, [](const auto& one) { return !one.json.empty(); }),
+      .make = make,
+      .bytes = [&](size_t index) { return corrections[index].json.size(); },
+  };
+  return engine::apply(bulk, *state_, restrictions_);
 }
 
 uint64_t Collection::remove_matching(std::string_view filter, const Params& params) const {
@@ -127,13 +177,7 @@ uint64_t Collection::remove_matching(std::string_view filter, const Params& para
             return editor.remove_if(id_in_order_key(plan.sort, keys[index]), plan.filter, *schema);
           },
   };
-  const WriteResult result = engine::apply(bulk, *state_, restrictions_);
-  if (!result.errors.empty()) {
-    throw Error(result.errors.front().code, "stopped after deleting " +
-                                                std::to_string(result.written) +
-                                                " records: " + result.errors.front().cause);
-  }
-  return result.written;
+  return all_deleted(engine::apply(bulk, *state_, restrictions_)).written;
 }
 
 }  // namespace riffle

@@ -83,7 +83,8 @@ store::Write Editor::put_draft(store::Draft draft, int64_t new_id, bool has_new_
       require_admitted(*kept, created);
       return true;
     };
-  } else if (restriction_.restricts() || precondition.version || precondition.exists) {
+  } else if (restriction_.restricts() || precondition.version || precondition.exists ||
+             precondition.holds) {
     write.decide = [this, &precondition](const Current& current, int64_t created, auto& kept) {
       if (!check(current, precondition) && current) refuse_outside();
       require_admitted(*kept, created);
@@ -134,10 +135,18 @@ store::Write Editor::edit(const Id& id, std::function<std::string(std::string_vi
 }
 
 store::Write Editor::remove(const Id& id, const Precondition& precondition) {
-  return {
-      .id = bind_id(id, schema_),
-      .decide = [this, &precondition](const Current& current, int64_t /*created*/,
-                                      auto& /*draft*/) { return check(current, precondition); }};
+  return {.id = bind_id(id, schema_),
+          .decide = [this, &precondition](const Current& current, int64_t /*created*/,
+                                          auto& /*draft*/) {
+            return check(current, precondition) || !current;
+          }};
+}
+
+store::Write Editor::remove_as_of(const Id& id, std::string_view source_version,
+                                  const Precondition& precondition) {
+  store::Write write = remove(id, precondition);
+  write.source_version = bind_source_version(source_version, schema_);
+  return write;
 }
 
 store::Write Editor::remove_if(std::string id, const Filter& filter, const Schema& schema) {
@@ -160,13 +169,14 @@ const Json& Editor::parse_edit(std::string_view json, std::string_view what) {
 bool Editor::check(const Current& current, const Precondition& precondition) {
   const bool exists = current && restriction_.admits(current->json, current->created);
   const auto refuse = [](const char* cause) { throw Error(ErrorCode::precondition_failed, cause); };
-  if (!exists && (precondition.version || precondition.exists == true)) {
+  if (!exists && (precondition.version || precondition.holds || precondition.exists == true)) {
     refuse("the record does not exist");
   }
   if (exists && precondition.exists == false) refuse("the record already exists");
   if (precondition.version && *precondition.version != version_text(current->version)) {
     refuse("the record has changed since that version");
   }
+  if (precondition.holds && !precondition.holds(current->json)) refuse("the record has changed");
   return exists;
 }
 

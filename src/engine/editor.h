@@ -37,6 +37,8 @@ class Editor {
   store::Write increment(const Id& id, std::string_view amounts, const Precondition& precondition);
 
   store::Write remove(const Id& id, const Precondition& precondition);
+  store::Write remove_as_of(const Id& id, std::string_view source_version,
+                            const Precondition& precondition);
 
   // Throws `conflict` unless `schema`, which the filter is bound to, is still the collection's.
   store::Write remove_if(std::string id, const Filter& filter, const Schema& schema);

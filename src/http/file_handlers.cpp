@@ -51,6 +51,7 @@ std::string report_of(const io::ImportResult& result, const ImportLog& log) {
   const auto append = [&](const std::string& item) { json += item; };
   ObjectWriter object(json);
   object.member("written") += std::to_string(result.written);
+  object.member("stale") += std::to_string(result.stale);
   object.member("refused") += std::to_string(result.refused);
   append_array(object.member("errors"), log.refusals, append);
   append_array(object.member("notices"), log.notices, append);

@@ -46,4 +46,8 @@ Response report_metrics(Exchange& exchange);
 Response serve_console(Exchange& exchange);
 Response serve_openapi(Exchange& exchange);
 
+// The answers to a bulk write or a stale one, and to a delete that gives its version.
+Response write_result_response(const WriteResult& result);
+Response delete_result_response(const WriteResult& result);
+
 }  // namespace riffle::http

@@ -63,8 +63,10 @@ using RecordWrite = Record (Collection::*)(const Id&, std::string_view, const Pr
 Response write_record(const Exchange& exchange, RecordWrite write) {
   const Collection collection = exchange.collection();
   try {
-    return record_response(
-        (collection.*write)(exchange.id, exchange.request.body, precondition_of(exchange)));
+    Record record =
+        (collection.*write)(exchange.id, exchange.request.body, precondition_of(exchange));
+    if (record.is_stale) return write_result_response({.stale = 1, .errors = {}});
+    return record_response(std::move(record));
   } catch (const Error& error) {
     if (error.code() != ErrorCode::limit_exceeded) throw;
     throw Problem(413, "limit_exceeded", error.what());
@@ -103,6 +105,14 @@ Response increment_record(Exchange& exchange) {
 }
 
 Response delete_record(Exchange& exchange) {
+  UrlParameters parameters = exchange.parameters();
+  const std::optional<std::string> version = take(parameters, "version");
+  refuse_remaining(parameters);
+  if (version) {
+    const Id id = exchange.id;
+    return delete_result_response(
+        exchange.collection().remove_as_of({&id, 1}, *version, precondition_of(exchange)));
+  }
   if (!exchange.collection().remove(exchange.id, precondition_of(exchange))) {
     throw no_such_record(exchange);
   }

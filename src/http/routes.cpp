@@ -37,7 +37,7 @@ constexpr auto kRoutes = std::to_array<Route>({
     {"GET", kRecordPath, get_record, kNothing, Role::read},
     {"PUT", kRecordPath, put_record, kDocument, Role::write},
     {"PATCH", kRecordPath, patch_record, kDocument, Role::write},
-    {"DELETE", kRecordPath, delete_record, kNothing, Role::write},
+    {"DELETE", kRecordPath, delete_record, kUrl, Role::write},
     {"POST", kIncrementPath, increment_record, kDocument, Role::write},
 
     {"POST", kRecordsPath, post_records, kRecords, Role::write},

@@ -1,13 +1,13 @@
 #include "http/url.h"
 
 #include <absl/strings/ascii.h>
-#include <absl/strings/escaping.h>
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <utility>
 
 #include "model/text.h"
+#include "model/url_text.h"
 #include "riffle/error.h"
 
 namespace riffle::http {
@@ -22,25 +22,16 @@ std::string form_decoded(std::string_view text) {
 }  // namespace
 
 std::string percent_decoded(std::string_view text) {
-  std::string decoded;
-  for (size_t at = 0; at < text.size(); ++at) {
-    if (text[at] != '%') {
-      decoded += text[at];
-      continue;
-    }
-    const std::string_view digits = text.substr(at + 1, 2);
-    if (digits.size() < 2 || !std::all_of(digits.begin(), digits.end(), absl::ascii_isxdigit)) {
-      throw Error(ErrorCode::invalid_request,
-                  fmt::format("{} in the URL is not a percent escape; write % as %25",
-                              excerpt(text.substr(at, 3))));
-    }
-    decoded += absl::HexStringToBytes({digits.data(), digits.size()});
-    at += 2;
+  std::optional<std::string> decoded = riffle::percent_decoded(text);
+  if (!decoded) {
+    throw Error(ErrorCode::invalid_request,
+                fmt::format("{} in the URL has a % that is not a percent escape; write % as %25",
+                            excerpt(text)));
   }
-  if (!is_utf8(decoded)) {
+  if (!is_utf8(*decoded)) {
     throw Error(ErrorCode::invalid_request, "the URL is not UTF-8 once its escapes are decoded");
   }
-  return decoded;
+  return std::move(*decoded);
 }
 
 std::string percent_encoded(std::string_view text) {

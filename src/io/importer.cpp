@@ -79,6 +79,7 @@ class BatchWriter : public RecordSink {
     if (!write_.valid()) return;
     const WriteResult outcome = write_.get();
     result_.written += outcome.written;
+    result_.stale += outcome.stale;
 
     auto error = outcome.errors.begin();
     size_t index = 0;

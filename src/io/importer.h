@@ -27,6 +27,7 @@ ImportTarget open_target(const Client& client, std::string_view name, RecordSour
 
 struct ImportResult {
   uint64_t written = 0;
+  uint64_t stale = 0;
   uint64_t refused = 0;
 };
 

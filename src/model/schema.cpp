@@ -122,6 +122,7 @@ std::string Schema::to_json(const std::vector<Column>& order) const {
   if (shards_ != kDefaultShards) schema.member("shards") += std::to_string(shards_);
   if (time_zone_name_ != "UTC") append_quoted(schema.member("timezone"), time_zone_name_);
   if (max_offset_) schema.member("max_offset") += std::to_string(*max_offset_);
+  if (version_) append_quoted(schema.member("version"), field(*version_).name);
   schema.close();
   return json;
 }

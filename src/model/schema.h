@@ -80,6 +80,9 @@ class Schema {
   const TimeZone& time_zone() const { return time_zone_; }
   std::optional<uint64_t> max_offset() const { return max_offset_; }
 
+  // The int or timestamp field by which the source system orders its writes to one record.
+  std::optional<Column> version() const { return version_; }
+
   // Whether records mean the same under both, whatever the order of the fields.
   bool same_as(const Schema& other) const;
 
@@ -103,6 +106,7 @@ class Schema {
   std::string time_zone_name_ = "UTC";
   TimeZone time_zone_;
   std::optional<uint64_t> max_offset_;
+  std::optional<Column> version_;
 };
 
 }  // namespace riffle

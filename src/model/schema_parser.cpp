@@ -13,12 +13,13 @@ namespace riffle {
 class SchemaParser {
  public:
   explicit SchemaParser(const Json& json)
-      : members_(json, "a schema", {"id", "fields", "views", "shards", "timezone", "max_offset"},
-                 kCode) {}
+      : members_(json, "a schema",
+                 {"id", "fields", "views", "shards", "timezone", "max_offset", "version"}, kCode) {}
 
   Schema parse() && {
     read_fields();
     read_settings();
+    read_version();
     const std::span<const Json> views = members_.array("views");
     require_at_most(views.size(), limits::kViews, "views");
     for (const Json& view : views) schema_.views_.push_back(read_view(view));
@@ -110,6 +111,21 @@ class SchemaParser {
       schema_.time_zone_ = *zone;
       schema_.time_zone_name_ = *name;
     }
+  }
+
+  void read_version() {
+    const std::optional<std::string_view> name = members_.string("version");
+    if (!name) return;
+    const std::optional<Column> column = schema_.find(*name);
+    if (!column) throw Error(kCode, "the version is an " + schema_.unknown_field(*name));
+    const Field& field = schema_.field(*column);
+    if ((field.type != Type::integer && field.type != Type::timestamp) || field.is_list ||
+        *column == kIdColumn || *column == schema_.created_column()) {
+      throw Error(kCode, fmt::format("the version {} must be an int or timestamp field other than "
+                                     "the id and _created",
+                                     excerpt(*name)));
+    }
+    schema_.version_ = column;
   }
 
   View read_view(const Json& json) const {

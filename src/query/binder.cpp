@@ -73,6 +73,16 @@ std::chrono::nanoseconds bind_staleness(double seconds) {
   return std::chrono::nanoseconds(static_cast<int64_t>(std::min(seconds, kCentury) * 1e9));
 }
 
+std::string bind_text(std::string_view what, std::string_view text, Column column,
+                      const Schema& schema) {
+  const Type type = schema.field(column).type;
+  std::string value;
+  if (!is_utf8(text) || !append_value(value, type, {JsonKind::string, text}, schema.time_zone())) {
+    refuse_request(fmt::format("{} must be {}, not {}", what, expected_form(type), excerpt(text)));
+  }
+  return value;
+}
+
 }  // namespace
 
 Window bind_window(const Query& query) {
@@ -96,14 +106,12 @@ Window bind_window(const Query& query) {
 }
 
 std::string bind_id(const Id& id, const Schema& schema) {
-  const Field& field = schema.field(kIdColumn);
-  std::string value;
-  if (!is_utf8(id.text()) ||
-      !append_value(value, field.type, {JsonKind::string, id.text()}, schema.time_zone())) {
-    refuse_request(
-        fmt::format("the id must be {}, not {}", expected_form(field.type), excerpt(id.text())));
-  }
-  return value;
+  return bind_text("the id", id.text(), kIdColumn, schema);
+}
+
+std::string bind_source_version(std::string_view text, const Schema& schema) {
+  if (!schema.version()) refuse_request("a version was given, but the schema has no \"version\"");
+  return bind_text("the version", text, *schema.version(), schema);
 }
 
 Plan bind_query(const Query& query, const Schema& schema, std::string_view scope,

@@ -20,5 +20,6 @@ Window bind_window(const Query& query);
 
 // The id as a value. Throws `invalid_request` if it is not of the id field's type.
 std::string bind_id(const Id& id, const Schema& schema);
+std::string bind_source_version(std::string_view text, const Schema& schema);
 
 }  // namespace riffle

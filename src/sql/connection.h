@@ -30,7 +30,7 @@ using Parameter = std::variant<Null, int64_t, Bytes, Text>;
 using Parameters = std::vector<Parameter>;
 
 // In one statement, on every database.
-inline constexpr size_t max_parameters = 65'535;
+inline constexpr size_t kMaxParameters = 65'535;
 
 // A session in UTF-8 and UTC, in which MySQL refuses what it would otherwise truncate. Each `?`
 // outside quotes in a statement takes one parameter, which travels apart from the statement.

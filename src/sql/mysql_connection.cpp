@@ -13,7 +13,7 @@ namespace riffle::sql {
 namespace {
 
 // Makes every result whole and independent of how the server is configured.
-constexpr std::string_view mysql_session =
+constexpr std::string_view kMysqlSession =
     "SET NAMES utf8mb4, time_zone = '+00:00', autocommit = 1, completion_type = 'NO_CHAIN',"
     " sql_mode = 'STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION',"
     " sql_select_limit = 18446744073709551615, net_write_timeout = 600";
@@ -51,9 +51,9 @@ std::unique_ptr<Connection> connect_to_mysql(const Url& url, std::chrono::millis
 
 MysqlConnection::MysqlConnection(Url url, std::chrono::milliseconds timeout)
     : url_(std::move(url)), handle_(library_.mysql_init(nullptr), library_.mysql_close) {
-  constexpr int64_t max_seconds = 1'000'000;  // The library counts milliseconds in an int.
+  constexpr int64_t kMostSeconds = 1'000'000;  // The library counts milliseconds in an int.
   const auto seconds = static_cast<unsigned>(std::clamp<int64_t>(
-      std::chrono::ceil<std::chrono::seconds>(timeout).count(), 1, max_seconds));
+      std::chrono::ceil<std::chrono::seconds>(timeout).count(), 1, kMostSeconds));
   for (const mysql_option option :
        {MYSQL_OPT_CONNECT_TIMEOUT, MYSQL_OPT_READ_TIMEOUT, MYSQL_OPT_WRITE_TIMEOUT}) {
     library_.mysql_options(handle_.get(), option, &seconds);
@@ -75,7 +75,7 @@ MysqlConnection::MysqlConnection(Url url, std::chrono::milliseconds timeout)
     fail();
   }
   is_open_ = true;
-  execute(mysql_session, {});
+  execute(kMysqlSession, {});
 }
 
 // The options have libpq's names, so that one description serves both kinds of URL.

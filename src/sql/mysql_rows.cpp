@@ -8,7 +8,7 @@
 namespace riffle::sql {
 namespace {
 
-constexpr unsigned binary_character_set = 63;
+constexpr unsigned kBinaryCharacterSet = 63;
 
 // MariaDB's JSON is text with a note on it.
 bool is_noted_as_json(const MYSQL_FIELD& field) {
@@ -53,7 +53,7 @@ std::pair<ColumnType, enum_field_types> mysql_column_type(const MYSQL_FIELD& fie
       if (is_noted_as_json(field)) {
         return {ColumnType::json, MYSQL_TYPE_STRING};
       }
-      return {field.charsetnr == binary_character_set ? ColumnType::bytes : ColumnType::text,
+      return {field.charsetnr == kBinaryCharacterSet ? ColumnType::bytes : ColumnType::text,
               MYSQL_TYPE_STRING};
   }
 }

@@ -13,7 +13,7 @@ namespace riffle::sql {
 namespace {
 
 // Makes the text of every cell independent of how the server is configured.
-constexpr std::string_view postgres_session =
+constexpr std::string_view kPostgresSession =
     "SELECT set_config('TimeZone', 'UTC', false), set_config('DateStyle', 'ISO', false),"
     " set_config('extra_float_digits', '3', false), set_config('bytea_output', 'hex', false)";
 
@@ -39,26 +39,26 @@ std::string with_numbered_placeholders(std::string_view statement) {
 
 // Parameters as the parallel arrays that libpq takes.
 struct PostgresParameters {
-  void operator()(Null) { add(postgres_type::inferred, nullptr, 0); }
+  void operator()(Null) { add(postgres_type::kInferred, nullptr, 0); }
 
   void operator()(int64_t number) {
-    add(postgres_type::int8, digits.emplace_back(std::to_string(number)).c_str(), 0);
+    add(postgres_type::kInt8, digits.emplace_back(std::to_string(number)).c_str(), 0);
   }
 
   void operator()(const Bytes& bytes) {
-    add(postgres_type::bytea, bytes.data.data(), bytes.data.size());
+    add(postgres_type::kBytea, bytes.data.data(), bytes.data.size());
   }
 
   void operator()(const Text& text) {
     has_zero_in_text |= text.data.find('\0') != std::string::npos;
-    add(postgres_type::inferred, text.data.c_str(), 0);
+    add(postgres_type::kInferred, text.data.c_str(), 0);
   }
 
   void add(Oid type, const char* value, size_t length) {
     types.push_back(type);
     values.push_back(value);
     lengths.push_back(static_cast<int>(length));
-    are_binary.push_back(type == postgres_type::bytea ? 1 : 0);
+    are_binary.push_back(type == postgres_type::kBytea ? 1 : 0);
   }
 
   std::vector<Oid> types;
@@ -79,7 +79,7 @@ PostgresConnection::PostgresConnection(Url url, std::chrono::milliseconds timeou
     : url_(std::move(url)), timeout_(timeout) {
   open();
   library_.PQsetnonblocking(handle_.get(), 1);
-  execute(postgres_session, {});
+  execute(kPostgresSession, {});
 }
 
 void PostgresConnection::open() {

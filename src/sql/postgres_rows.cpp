@@ -10,27 +10,27 @@ namespace {
 
 ColumnType postgres_column_type(Oid type) {
   switch (type) {
-    case postgres_type::boolean:
+    case postgres_type::kBoolean:
       return ColumnType::boolean;
-    case postgres_type::int2:
-    case postgres_type::int4:
-    case postgres_type::int8:
+    case postgres_type::kInt2:
+    case postgres_type::kInt4:
+    case postgres_type::kInt8:
       return ColumnType::integer;
-    case postgres_type::numeric:
+    case postgres_type::kNumeric:
       return ColumnType::decimal;
-    case postgres_type::float4:
-    case postgres_type::float8:
+    case postgres_type::kFloat4:
+    case postgres_type::kFloat8:
       return ColumnType::floating;
-    case postgres_type::date:
+    case postgres_type::kDate:
       return ColumnType::date;
-    case postgres_type::timestamp:
+    case postgres_type::kTimestamp:
       return ColumnType::datetime;
-    case postgres_type::timestamptz:
+    case postgres_type::kTimestamptz:
       return ColumnType::instant;
-    case postgres_type::json:
-    case postgres_type::jsonb:
+    case postgres_type::kJson:
+    case postgres_type::kJsonb:
       return ColumnType::json;
-    case postgres_type::bytea:
+    case postgres_type::kBytea:
       return ColumnType::bytes;
     default:
       return ColumnType::text;

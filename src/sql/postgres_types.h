@@ -5,19 +5,19 @@
 // The built-in types' numbers, which never change. Only the server's headers declare them.
 namespace riffle::sql::postgres_type {
 
-inline constexpr Oid inferred = 0;
-inline constexpr Oid boolean = 16;
-inline constexpr Oid bytea = 17;
-inline constexpr Oid int8 = 20;
-inline constexpr Oid int2 = 21;
-inline constexpr Oid int4 = 23;
-inline constexpr Oid json = 114;
-inline constexpr Oid float4 = 700;
-inline constexpr Oid float8 = 701;
-inline constexpr Oid date = 1082;
-inline constexpr Oid timestamp = 1114;
-inline constexpr Oid timestamptz = 1184;
-inline constexpr Oid numeric = 1700;
-inline constexpr Oid jsonb = 3802;
+inline constexpr Oid kInferred = 0;
+inline constexpr Oid kBoolean = 16;
+inline constexpr Oid kBytea = 17;
+inline constexpr Oid kInt8 = 20;
+inline constexpr Oid kInt2 = 21;
+inline constexpr Oid kInt4 = 23;
+inline constexpr Oid kJson = 114;
+inline constexpr Oid kFloat4 = 700;
+inline constexpr Oid kFloat8 = 701;
+inline constexpr Oid kDate = 1082;
+inline constexpr Oid kTimestamp = 1114;
+inline constexpr Oid kTimestamptz = 1184;
+inline constexpr Oid kNumeric = 1700;
+inline constexpr Oid kJsonb = 3802;
 
 }  // namespace riffle::sql::postgres_type

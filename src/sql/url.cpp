@@ -11,8 +11,8 @@
 namespace riffle::sql {
 namespace {
 
-constexpr uint16_t default_mysql_port = 3306;
-constexpr uint16_t default_postgres_port = 5432;
+constexpr uint16_t kDefaultMysqlPort = 3306;
+constexpr uint16_t kDefaultPostgresPort = 5432;
 
 [[noreturn]] void refuse_url(std::string_view reason) {
   throw Error(ErrorCode::invalid_setting, fmt::format("the SQL URL is not valid: {}", reason));
@@ -37,7 +37,7 @@ std::string decoded_part(std::string_view text) {
 }
 
 void parse_host_and_port(std::string_view text, Url& url) {
-  url.port = url.dialect == Dialect::mysql ? default_mysql_port : default_postgres_port;
+  url.port = url.dialect == Dialect::mysql ? kDefaultMysqlPort : kDefaultPostgresPort;
   const size_t colon = text.rfind(':');
   if (colon != std::string_view::npos && !text.ends_with(']')) {
     const char* last = text.data() + text.size();

@@ -16,6 +16,7 @@
 #include "store/random_token.h"
 #include "store/shard_batch.h"
 #include "store/shard_setup.h"
+#include "store/source_versions.h"
 
 namespace riffle::store {
 namespace {
@@ -29,6 +30,7 @@ class Commit {
  public:
   Commit(const Store& store, std::span<Write* const> writes, redis::Call& call)
       : store_(store), writes_(writes), call_(call), shards_(store.shards()) {
+    if (store.schema().version()) versions_.emplace(store.schema());
     boost::unordered_flat_map<std::string_view, Chain*> by_id;
     by_id.reserve(writes.size());
     for (size_t index = 0; index < writes.size(); ++index) {
@@ -79,6 +81,7 @@ class Commit {
     for (size_t shard = 0; shard < shards_.size(); ++shard) {
       if (!shards_[shard].has_work()) continue;
       const ShardRead read(*reply++);
+      const redis::Reply* tombstones = versions_ ? &checked(*reply++) : nullptr;
       if (read.revision > store_.definition().revision)
         throw ShardMismatch("the schema has changed");
       if (read.revision < store_.definition().revision) return advance_shards(store_, call_);
@@ -87,7 +90,7 @@ class Commit {
       for (; attempt.chains < read.records.size() && !attempt.batch.is_full(); ++attempt.chains) {
         const redis::Reply& record = read.records[attempt.chains];
         plan(shards_[shard].waiting[attempt.chains], record.is_nil() ? "" : record.string(),
-             attempt.batch);
+             versions_ ? (*tombstones)[attempt.chains].string() : "", attempt.batch);
       }
       if (attempt.batch.empty()) {
         settle(shards_[shard], attempt.chains);
@@ -103,10 +106,8 @@ class Commit {
     for (size_t index = 0; index < shards_.size(); ++index) {
       const Shard& shard = shards_[index];
       if (!shard.has_work()) continue;
-      store_.call_read(pipeline, index);
-      for (size_t i = 0; i < std::min(shard.waiting.size(), shard.batch_limit); ++i) {
-        pipeline.arg(writes_[shard.waiting[i].front()]->id);
-      }
+      append_next_ids(store_.call_read(pipeline, index), shard);
+      if (versions_) append_next_ids(call_read_tombstones(store_, pipeline, index), shard);
     }
     const bool allocates = may_insert_ && first_created_ == 0;
     if (allocates) call_allocate(pipeline, store_, writes_.size());
@@ -115,12 +116,20 @@ class Commit {
     return replies;
   }
 
+  void append_next_ids(redis::Pipeline& pipeline, const Shard& shard) const {
+    for (size_t i = 0; i < std::min(shard.waiting.size(), shard.batch_limit); ++i) {
+      pipeline.arg(writes_[shard.waiting[i].front()]->id);
+    }
+  }
+
   // Plays the chain's writes over the record as it was read, and adds their net change.
-  void plan(const Chain& chain, std::string_view before, ShardBatch& batch) {
+  void plan(const Chain& chain, std::string_view before, std::string_view tombstone,
+            ShardBatch& batch) {
     if (writes_[chain.front()]->is_backfill)
       return plan_backfill(*writes_[chain.front()], before, batch);
 
     auto current = before.empty() ? std::nullopt : std::optional(StoredRecord::decode(before));
+    if (versions_) versions_->start(current, tombstone);
     const Write* last = nullptr;
     for (const size_t index : chain) {
       Write& write = *writes_[index];
@@ -133,16 +142,28 @@ class Commit {
       current.reset();
       if (write.draft) current = {write.version, created, 0, write.draft->json};
     }
-    if (last == nullptr || (before.empty() && !current)) return;
+    const bool changes = last != nullptr && (!before.empty() || current);
+    if (versions_) plan_tombstone(writes_[chain.front()]->id, tombstone, changes, batch);
+    if (!changes) return;
     batch.change(last->id, before, current ? &*last->draft : nullptr, last->version,
                  current ? current->created : 0);
   }
 
-  static void decide(Write& write, const std::optional<StoredRecord>& current, int64_t created) {
+  // A delete that comes before its record leaves only a tombstone.
+  void plan_tombstone(std::string_view id, std::string_view before, bool changes_record,
+                      ShardBatch& batch) const {
+    std::optional<std::string> after = versions_->new_tombstone();
+    if (!changes_record && !after) return;
+    if (!changes_record) batch.expect(id, 0);
+    batch.change_tombstone(id, before, std::move(after));
+  }
+
+  void decide(Write& write, const std::optional<StoredRecord>& current, int64_t created) {
     try {
       const bool proceeds = !write.decide || write.decide(current, created, write.draft);
       write.outcome =
           proceeds && (write.draft || current) ? Write::Outcome::written : Write::Outcome::skipped;
+      if (proceeds && versions_ && !versions_->admit(write)) write.outcome = Write::Outcome::stale;
     } catch (const Error&) {
       write.end_by_exception(Write::Outcome::refused);
     }
@@ -201,6 +222,7 @@ class Commit {
   std::span<Write* const> writes_;
   redis::Call& call_;
   std::vector<Shard> shards_;
+  std::optional<SourceVersions> versions_;
   bool may_insert_ = false;
   int64_t first_created_ = 0;
   uint64_t next_version_ = random_token();

@@ -1,12 +1,23 @@
 #include "store/shard_batch.h"
 
+#include <fmt/core.h>
+
 #include <bit>
 
 #include "store/little_endian.h"
 #include "store/random_token.h"
+#include "tombstones.lua.h"
 #include "write.lua.h"
 
 namespace riffle::store {
+namespace {
+
+void append_pairs(redis::Pipeline& pipeline, const auto& pairs) {
+  pipeline.arg(2 * pairs.size());
+  for (const auto& [id, bytes] : pairs) pipeline.arg(id).arg(bytes);
+}
+
+}  // namespace
 
 ShardBatch::ShardBatch(const Store& store, size_t shard, const ShardRead& read)
     : store_(store), shard_(shard), read_(read), nonce_(random_token()) {
@@ -49,6 +60,12 @@ void ShardBatch::backfill(std::string_view id, std::string_view record) {
   expect(id, stored.version);
 }
 
+void ShardBatch::change_tombstone(std::string_view id, std::string_view before,
+                                  std::optional<std::string> after) {
+  tombstones_read_.emplace_back(id, before);
+  if (after) tombstones_.emplace_back(id, std::move(*after));
+}
+
 bool ShardBatch::is_full() const {
   constexpr size_t kEnoughBytes = 256 << 10;
   constexpr size_t kEnoughOperations = 2048;
@@ -58,7 +75,8 @@ bool ShardBatch::is_full() const {
 }
 
 void ShardBatch::append_to(redis::Pipeline& pipeline) const {
-  static const redis::Script kWrite = logging_script(embedded::write_lua);
+  static const redis::Script kWrite =
+      logging_script(fmt::format("{}{}", embedded::tombstones_lua, embedded::write_lua));
 
   // A backfill alone leaves the current generation out: a repair runs while its keys are missing.
   const auto touched = std::span(derived_).subspan(log_body_.empty() ? 1 : 0);
@@ -71,11 +89,13 @@ void ShardBatch::append_to(redis::Pipeline& pipeline) const {
   pipeline.arg(read_.revision).arg(read_.fence).arg(read_.head.to_string()).arg(versions_);
   pipeline.arg(ids_.size());
   for (const std::string_view id : ids_) pipeline.arg(id);
-  pipeline.arg(2 * stored_.size());
-  for (const auto& [id, record] : stored_) pipeline.arg(id).arg(record);
+  pipeline.arg(tombstones_read_.empty() ? "0" : "1");
+  if (!tombstones_read_.empty()) append_pairs(pipeline, tombstones_read_);
+  append_pairs(pipeline, stored_);
   pipeline.arg(deleted_.size());
   for (const std::string_view id : deleted_) pipeline.arg(id);
   pipeline.arg(count_change_).arg(placed_bytes_);
+  append_pairs(pipeline, tombstones_);
   for (const DerivedChanges& changes : touched) changes.append_arguments(pipeline);
   pipeline.arg(log_body_).arg(nonce_).arg(store_.shard_log_bytes());
 }

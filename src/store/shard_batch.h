@@ -28,6 +28,13 @@ class ShardBatch {
   // `invalid_record` if it does not fit there.
   void backfill(std::string_view id, std::string_view record);
 
+  // Makes the batch depend on the id's tombstone being `before`, and replaces it with `after`.
+  void change_tombstone(std::string_view id, std::string_view before,
+                        std::optional<std::string> after);
+
+  // Makes it depend on the id's record, of which `version` is 0 if there is none.
+  void expect(std::string_view id, uint64_t version);
+
   bool empty() const { return ids_.empty(); }
   bool is_full() const;
 
@@ -37,7 +44,6 @@ class ShardBatch {
   void append_to(redis::Pipeline& pipeline) const;
 
  private:
-  void expect(std::string_view id, uint64_t version);
   uint64_t choose_chunk(const std::optional<StoredRecord>& before, size_t json_bytes);
   RowPacker& packer(size_t generation);
   std::optional<DerivedChanges::Placed> old_row(size_t generation, const StoredRecord& record);
@@ -51,6 +57,8 @@ class ShardBatch {
   std::string versions_;
   std::vector<std::pair<std::string_view, std::string>> stored_;
   std::vector<std::string_view> deleted_;
+  std::vector<std::pair<std::string_view, std::string_view>> tombstones_read_;
+  std::vector<std::pair<std::string_view, std::string>> tombstones_;
   int64_t count_change_ = 0;
   uint64_t placed_bytes_ = 0;
   size_t bytes_ = 0;

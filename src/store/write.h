@@ -17,6 +17,7 @@ struct Write {
     pending,
     written,
     skipped,  // `decide` declined, or there was nothing to delete.
+    stale,    // The record, or its tombstone, has a later source version.
     refused,  // `decide` threw `error`, or the record to backfill does not fit.
     failed,   // `error` is Redis's failure or a ShardMismatch.
   };
@@ -30,6 +31,10 @@ struct Write {
   std::optional<Draft> draft{};  // Nothing deletes. Only a write that starts with one can insert.
   Decide decide{};
   bool is_backfill = false;  // Leaves the record, and gives it its place in the next generation.
+
+  // Of a delete, where the schema has a `version`.
+  std::optional<std::string> source_version{};  // A value. Default: the record's own.
+  bool is_remembered = true;
 
   Outcome outcome = Outcome::pending;
   uint64_t version = 0;

@@ -38,6 +38,15 @@ local function records_are_as_read(previous)
   return true
 end
 
+-- ARGV[first..last] are ids, each followed by the tombstone that was read.
+local function tombstones_are_as_read(first, last)
+  local now = seconds_now()
+  for i = first, last, 2 do
+    if tombstone_of(ARGV[i], now) ~= ARGV[i + 1] then return false end
+  end
+  return true
+end
+
 -- Cuts out the rows that start as listed, and appends others. Returns how many it found to cut.
 local function edit_chunk(key)
   local number, appended = take(), take()
@@ -62,12 +71,16 @@ local state = redis.call('HMGET', KEYS[1], 'revision', 'fence')
 if state[1] ~= take() or state[2] ~= take() then return 0 end
 local previous = head()
 if not records_are_as_read(previous) then return 0 end
+local is_versioned = take() == '1'
+if is_versioned and not tombstones_are_as_read(take_list()) then return 0 end
 
 -- A full Redis judges a script by its first change: it refuses HSET, and lets HDEL through.
 call_with_list('HSET', KEYS[4])
 call_with_list('HDEL', KEYS[4])
 redis.call('HINCRBY', KEYS[1], 'count', take())
 redis.call('HINCRBY', KEYS[1], 'placed', take())
+local first_tombstone, last_tombstone = take_list()
+if is_versioned then remember(first_tombstone, last_tombstone) end
 
 local key = 5
 while key <= #KEYS do
@@ -82,5 +95,7 @@ while key <= #KEYS do
 end
 
 local body, nonce, budget = take(), take(), take()
-if body ~= '' then append_log(previous, body, nonce, budget) end
+if body ~= '' or first_tombstone <= last_tombstone then
+  append_log(previous, body, nonce, budget)
+end
 return 1

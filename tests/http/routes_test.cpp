@@ -125,7 +125,7 @@ TEST_F(RoutesTest, PostTakesOneRecordAnArrayOrJsonLines) {
            {"\xEF\xBB\xBF{\"id\": 14}\r\n\r\n{\"id\": 15}", 2},
            {"[]", 0}}) {
     EXPECT_EQ(json_of(call("POST", "/records", body)),
-              json({{"written", written}, {"errors", json::array()}}))
+              json({{"written", written}, {"stale", 0}, {"errors", json::array()}}))
         << body;
   }
   EXPECT_TRUE(is_problem(call("POST", "/records", R"([{"id": 16}, {"id": 17})"), 400,

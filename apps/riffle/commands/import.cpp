@@ -101,8 +101,9 @@ ExitStatus run_import(const Arguments& arguments, Session& session) {
   activity = "importing";
   const io::ImportResult result = io::import_records(*source, target.collection, reporter);
   const std::chrono::duration<double> time = std::chrono::steady_clock::now() - began;
-  tell(fmt::format("imported {} record{} into {} in {:.1f} s{}", with_commas(result.written),
+  tell(fmt::format("imported {} record{} into {} in {:.1f} s{}{}", with_commas(result.written),
                    result.written == 1 ? "" : "s", name, time.count(),
+                   result.stale > 0 ? ", skipped " + with_commas(result.stale) + " as stale" : "",
                    result.refused > 0 ? ", and refused " + with_commas(result.refused) : ""));
   return result.refused > 0 ? ExitStatus::wrong_input : ExitStatus::success;
 }
