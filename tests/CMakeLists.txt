@@ -1,6 +1,10 @@
 find_package(GTest REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
+# The programs whose tests use several threads, for TSan.
+set(concurrent redis remote local engine http)
+add_custom_target(concurrent_tests)
+
 # Builds the current folder as the test program <name>_test, linked to the other arguments.
 function(riffle_test name)
   file(GLOB sources CONFIGURE_DEPENDS *.cpp)
@@ -10,6 +14,10 @@ function(riffle_test name)
   target_link_libraries(${name}_test PRIVATE GTest::gtest_main fmt::fmt ${ARGN})
   set_target_properties(${name}_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
   add_test(NAME ${name} COMMAND ${name}_test WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  if(name IN_LIST concurrent)
+    set_tests_properties(${name} PROPERTIES LABELS concurrent)
+    add_dependencies(concurrent_tests ${name}_test)
+  endif()
 endfunction()
 
 file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)
