@@ -141,9 +141,19 @@ std::string with_member(const Json& record, std::string_view path, std::string_v
     const std::string_view old = place.member->source;
     return out.replace(old.data() - record.source.data(), old.size(), value);
   }
-  return out.insert(place.object->source.data() - record.source.data() + 1,
-                    fmt::format("{}:{}{}", to_json_string(place.name), value,
-                                place.object->children.empty() ? "" : ","));
+  std::string member;
+  size_t objects = 0;
+  std::string_view name = place.name;
+  for (size_t dot = name.find('.'); dot != std::string_view::npos; dot = name.find('.')) {
+    // A member that is there but is no object must not be hidden by a new one of its name.
+    if (objects == 0 && place.object->find(name.substr(0, dot)) != nullptr) break;
+    member += to_json_string(name.substr(0, dot)) + ":{";
+    name.remove_prefix(dot + 1);
+    ++objects;
+  }
+  member += fmt::format("{}:{}{}{}", to_json_string(name), value, std::string(objects, '}'),
+                        place.object->children.empty() ? "" : ",");
+  return out.insert(place.object->source.data() - record.source.data() + 1, member);
 }
 
 const Json* find_member(const Json& record, std::string_view path) {

@@ -14,8 +14,8 @@ namespace riffle {
 // RFC 7386.
 std::string merge_patched(const Json& record, const Json& patch);
 
-// `record` with the JSON `value` under the name `path`: in the member that has it, in a nested
-// object where one leads there, or else in a new first member.
+// `record` with the JSON `value` under the dotted name `path`. A new member comes first in its
+// object, inside new objects for the parts of the path that are missing.
 std::string with_member(const Json& record, std::string_view path, std::string_view value);
 
 // The value that with_member would replace, or null if it is absent.

@@ -4,6 +4,7 @@
 #include <future>
 #include <random>
 
+#include "engine/engine_fixture.h"
 #include "model_check/subject.h"
 #include "riffle/riffle.h"
 #include "support/redis_server.h"
@@ -184,10 +185,7 @@ TEST_P(ModelTest, AnswersEveryReportedCase) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(, ModelTest, testing::Values(Engine::redis, Engine::local),
-                         [](const auto& test) {
-                           return test.param == Engine::local ? "local" : "redis";
-                         });
+ON_BOTH_ENGINES(ModelTest);
 
 }  // namespace
 }  // namespace riffle::test

@@ -1,0 +1,1 @@
+riffle_test(model riffle_model)

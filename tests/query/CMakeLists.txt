@@ -1,0 +1,1 @@
+riffle_test(query riffle_query riffle_model)
