@@ -11,16 +11,13 @@ namespace {
 using store::Prefilter;
 using Needles = Prefilter::value_type;
 
-// Each needle is a pass over the rows, so past these it is quicker to send them all.
+// Each needle is a pass over the rows, so past these it is quicker to send them all. The scan
+// chooses among the groups.
 constexpr size_t kMaxNeedles = 4;
-constexpr size_t kMaxGroups = 3;
-
-// A search stops at each occurrence of a needle's first byte, and every value starts with the
-// marker. So only a needle that would say too little without it gets it.
-constexpr size_t kTellingBytes = 3;
+constexpr size_t kMaxGroups = 6;
 
 std::string at_value_start(std::string_view text) {
-  return text.size() < kTellingBytes ? kValueStart + std::string(text) : std::string(text);
+  return kValueStart + std::string(text);
 }
 
 // A guess at how few rows pass: long needles are rare, and few needles are rarer.
@@ -76,10 +73,7 @@ class PrefilterBuilder {
   // Whatever lies between two bounds starts as they both do.
   Prefilter operator()(const InRange& range) const {
     const std::string shared(range.low.begin(), std::ranges::mismatch(range.low, range.high).in1);
-    if (shared.empty() || !is_string(schema_.field(range.column).type)) {
-      return {};
-    }
-    return {Needles{at_value_start(shared)}};
+    return shared.empty() ? Prefilter{} : Prefilter{Needles{at_value_start(shared)}};
   }
 
   Prefilter operator()(const Like& like) const {

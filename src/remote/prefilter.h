@@ -2,7 +2,7 @@
 
 #include "model/schema.h"
 #include "query/plan.h"
-#include "store/scan.h"
+#include "store/prefilter.h"
 
 namespace riffle::remote {
 

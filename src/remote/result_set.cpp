@@ -77,6 +77,7 @@ Slice ResultSet::slice() const {
   }
   slice.prefix = kMatch;
   slice.ranges = {slice.prefixed_members()};
+  slice.fills_set = true;
   return slice;
 }
 

@@ -100,10 +100,9 @@ Scanner::Result Scanner::scan_once(const Plan& plan, redis::Call& call,
     steps = "walk a range of a view, and check its records";
     found = collect(ViewWalk(store_, std::move(*view)), collector, call, heartbeat);
   } else {
-    store::Prefilter prefilter = prefilter_for(plan, store_.schema());
-    steps = prefilter.empty() ? "read all rows, and check them"
-                              : "pre-filter the rows in Redis, and check those that pass";
-    found = collect(store::Scan(store_, std::move(prefilter)), collector, call, heartbeat);
+    steps = "scan the rows, and check those that pass the prefilter";
+    found = collect(store::Scan(store_, prefilter_for(plan, store_.schema())), collector, call,
+                    heartbeat);
   }
   Snapshot snapshot{page_of_matches(found, plan, store_, call), found.positions, call.began};
   snapshot.answer.source = kFromScan;

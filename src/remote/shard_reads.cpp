@@ -1,6 +1,5 @@
 #include "remote/shard_reads.h"
 
-#include <algorithm>
 #include <optional>
 
 #include "read_set.lua.h"
@@ -9,30 +8,9 @@
 namespace riffle::remote {
 namespace {
 
-// A result set needs neither check of a view: its first member says what it is good for.
-void add_guards(redis::Pipeline& pipeline, const store::Store& store, const Slice& slice) {
-  pipeline.command("EXISTS", slice.keys.front());
-  for (size_t shard = 1; shard < store.shards(); ++shard) {
-    pipeline.arg(slice.keys[shard]);
-  }
-  for (size_t shard = 0; shard < store.shards(); ++shard) {
-    pipeline.command("HGET", store.keys().state(shard)).arg("generation");
-  }
-}
-
-bool guards_hold(std::span<const redis::Reply> guards, const store::Store& store) {
-  const auto keeps_generation = [&](const redis::Reply& generation) {
-    return !generation.is_nil() &&
-           static_cast<uint64_t>(generation.integer()) == store.generation();
-  };
-  return static_cast<size_t>(guards.front().integer()) == store.shards() &&
-         std::ranges::all_of(guards.subspan(1), keeps_generation);
-}
-
 std::optional<ShardReplies> read_at_once(const store::Store& store, const Slice& slice,
                                          const ShardReads& reads, redis::Call& call,
                                          const redis::Pipeline& errands) {
-  const bool is_guarded = slice.kind == Slice::Kind::view;
   const auto add_reads = [&](redis::Pipeline& pipeline) {
     for (size_t shard = 0; shard < store.shards(); ++shard) {
       for (const SetRead& read : reads(shard)) {
@@ -42,12 +20,12 @@ std::optional<ShardReplies> read_at_once(const store::Store& store, const Slice&
         }
       }
     }
-    if (is_guarded) {
-      add_guards(pipeline, store, slice);
-    }
   };
+  // A result set needs no guard: its first member says what it is good for.
+  const auto guarded =
+      std::span(slice.keys).first(slice.kind == Slice::Kind::view ? store.shards() : 0);
   std::optional<store::Transaction> transaction =
-      store::read_in_transaction(store, add_reads, call, errands);
+      store::read_in_transaction(store, guarded, add_reads, call, errands);
   if (!transaction) {
     return std::nullopt;
   }
@@ -57,9 +35,6 @@ std::optional<ShardReplies> read_at_once(const store::Store& store, const Slice&
   for (size_t shard = 0; shard < store.shards(); ++shard) {
     replies.by_shard.push_back(unread.first(reads(shard).size()));
     unread = unread.subspan(replies.by_shard.back().size());
-  }
-  if (is_guarded && !guards_hold(unread, store)) {
-    return std::nullopt;
   }
   return replies;
 }

@@ -40,6 +40,7 @@ struct Slice {
   std::string prefix;               // What precedes the order key in each member.
   std::vector<MemberRange> ranges;  // In the query's order.
   bool backwards = false;           // The set holds each range in the opposite order.
+  bool fills_set = false;  // There is one range, read forwards, of all members but the first.
 
   // All the members that start with the prefix.
   MemberRange prefixed_members() const;

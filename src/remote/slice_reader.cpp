@@ -44,13 +44,7 @@ const ShardReplies& SliceReader::read(redis::Call& call, const redis::Pipeline& 
   if (!anchor_) {
     anchor_ = choose_anchor(call);
   }
-  std::vector<SetRead> reads;
-  if (slice_.kind == Slice::Kind::result_set) {
-    reads.push_back({"ZRANGE", {"0", "0"}});
-  }
-  const Slice::Halves halves = slice_.split(anchor_->pivot, anchor_->pivot_side);
-  below_ = add_reads(reads, halves.below, anchor_->reach_below, !slice_.backwards);
-  above_ = add_reads(reads, halves.above, anchor_->reach_above, slice_.backwards);
+  const std::vector<SetRead> reads = plan_reads();
   replies_ = read_shards(
       store_, slice_, [&](size_t) { return std::span(reads); }, call, errands);
   return replies_;
@@ -122,11 +116,33 @@ Anchor SliceReader::choose_anchor(redis::Call& call) {
   return anchor_at_offset(window.offset, window.limit, slice_, store_, call);
 }
 
+std::vector<SetRead> SliceReader::plan_reads() {
+  // The most common page has the cheapest commands.
+  if (slice_.fills_set && anchor_->pivot.empty()) {
+    const uint64_t keys = keys_for(anchor_->reach_above);
+    below_ = {};
+    above_ = {.first_count = 1, .first_members = 0, .ranges = 1, .keys = keys, .skipped = 1};
+    return {{"ZRANGE", {"0", std::to_string(keys)}}, {"ZCARD", {}}};
+  }
+  std::vector<SetRead> reads;
+  if (slice_.kind == Slice::Kind::result_set) {
+    reads.push_back({"ZRANGE", {"0", "0"}});
+  }
+  const Slice::Halves halves = slice_.split(anchor_->pivot, anchor_->pivot_side);
+  below_ = add_reads(reads, halves.below, anchor_->reach_below, !slice_.backwards);
+  above_ = add_reads(reads, halves.above, anchor_->reach_above, slice_.backwards);
+  return reads;
+}
+
+// Each miss makes it four times as many.
+uint64_t SliceReader::keys_for(uint64_t reach) const {
+  return likely_share(reach, store_.shards()) << (2 * misses_);
+}
+
 SliceReader::Half SliceReader::add_reads(std::vector<SetRead>& reads,
                                          const std::vector<MemberRange>& ranges, uint64_t reach,
                                          bool descending) const {
-  const Half half{reads.size(), ranges.size(),
-                  likely_share(reach, store_.shards()) << (2 * misses_)};
+  const Half half{reads.size(), reads.size() + ranges.size(), ranges.size(), keys_for(reach)};
   for (const MemberRange& range : ranges) {
     reads.push_back({"ZLEXCOUNT", {range.min(), range.max()}});
   }
@@ -147,18 +163,18 @@ SliceReader::Half SliceReader::add_reads(std::vector<SetRead>& reads,
 uint64_t SliceReader::count_in(const Half& half, size_t shard) const {
   uint64_t count = 0;
   for (const redis::Reply& reply :
-       replies_.by_shard[shard].subspan(half.first_reply, half.ranges)) {
+       replies_.by_shard[shard].subspan(half.first_count, half.ranges)) {
     count += static_cast<uint64_t>(reply.integer());
   }
-  return count;
+  return count - std::min(count, half.skipped);
 }
 
 // From the pivot outwards. A range is only reached if all of the one before it came.
 void SliceReader::append_keys(std::vector<std::string_view>& keys, const Half& half, size_t shard) {
   const size_t most = keys.size() + half.keys;
   for (size_t range = 0; range < half.ranges && keys.size() < most; ++range) {
-    const redis::Reply& members = replies_.by_shard[shard][half.first_reply + half.ranges + range];
-    for (const redis::Reply& member : members.array()) {
+    const redis::Reply& members = replies_.by_shard[shard][half.first_members + range];
+    for (const redis::Reply& member : members.array().subspan(half.skipped)) {
       keys.push_back(slice_.order_key(member.string(), reversed_keys_));
     }
   }

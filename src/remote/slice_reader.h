@@ -43,14 +43,18 @@ class SliceReader {
   bool is_exhausted() const;
 
  private:
-  // Where the replies about one half lie among a shard's: its counts, then maybe its members.
+  // Where the replies about one half lie among a shard's.
   struct Half {
-    size_t first_reply = 0;
+    size_t first_count = 0;
+    size_t first_members = 0;
     size_t ranges = 0;
-    uint64_t keys = 0;  // How many were asked for.
+    uint64_t keys = 0;     // How many were asked for.
+    uint64_t skipped = 0;  // 1 if the replies take in the set's first member.
   };
 
   Anchor choose_anchor(redis::Call& call);
+  std::vector<SetRead> plan_reads();
+  uint64_t keys_for(uint64_t reach) const;
   Half add_reads(std::vector<SetRead>& reads, const std::vector<MemberRange>& ranges,
                  uint64_t reach, bool descending) const;
   uint64_t count_in(const Half& half, size_t shard) const;

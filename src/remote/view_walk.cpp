@@ -79,10 +79,7 @@ std::vector<std::string> ViewWalk::next_ids(redis::Call& call) {
       store_, view_.slice, [&](size_t shard) { return std::span(&reads[shard], 1); }, call);
 
   if (!positions_.empty()) {
-    store_.read_log(positions_, replies.heads, call, [&](size_t, const store::Change& change) {
-      changed_[std::string(change.id)] =
-          change.after ? std::optional(change.after->encode()) : std::nullopt;
-    });
+    store::read_changes(store_, positions_, replies.heads, call, changed_);
   }
   positions_ = std::move(replies.heads);
 

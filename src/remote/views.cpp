@@ -60,6 +60,7 @@ std::optional<Slice> slice_of_view(const View& view, Conditions& conditions) {
   const std::optional<InRange> values = take_range(conditions, first.column);
   slice.ranges = {values ? members_between(slice.prefix, *values, first.descending)
                          : slice.prefixed_members()};
+  slice.fills_set = view.by.empty() && !values;
   return slice;
 }
 
@@ -72,6 +73,7 @@ bool is_reverse_of(const Sort& sort, const Sort& other) {
 
 void turn_around(Slice& slice) {
   slice.backwards = true;
+  slice.fills_set = false;
   const MemberRange all = slice.ranges.front();
   const std::string first_absent = slice.prefix + kAbsentPart;
   if (first_absent < all.high) {
@@ -113,9 +115,8 @@ std::vector<NarrowingView> narrowing_views(const Filter& filter, const store::St
   const std::vector<View>& views = store.schema().views();
   for (size_t index = 0; index < views.size(); ++index) {
     Conditions conditions = conjuncts(filter);
-    const size_t before = conditions.size();
     std::optional<Slice> slice = slice_of_view(views[index], conditions);
-    if (slice && conditions.size() < before) {
+    if (slice && !slice->fills_set) {
       name_keys(*slice, store, index);
       narrowing.push_back({&views[index], std::move(*slice)});
     }

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include <boost/unordered/unordered_flat_map.hpp>
@@ -12,13 +13,10 @@
 #include "model/row.h"
 #include "redis/call.h"
 #include "store/log.h"
+#include "store/prefilter.h"
 #include "store/store.h"
 
 namespace riffle::store {
-
-// A test that Redis applies to packed rows, to send fewer. A row passes if, for every group, it
-// contains one of the group's byte strings. Put the most selective group first.
-using Prefilter = std::vector<std::vector<std::string>>;
 
 // Reads every row of a collection, all shards at once, while it is being written to.
 //
@@ -50,14 +48,25 @@ class Scan {
     bool done() const { return last_chunk && next_chunk > *last_chunk; }
   };
 
-  redis::Pipeline next_step() const;
+  // Each reads the next chunks into pieces_, and returns the heads at that moment.
+  Positions read_by_script(const Prefilter& prefilter, redis::Call& call);
+  std::optional<Positions> read_at_once(redis::Call& call);
+
+  void learn_from_sample();
 
   const Store& store_;
   Prefilter prefilter_;
+  std::vector<std::string> keys_;   // By shard.
   std::vector<Progress> progress_;  // By shard.
+  size_t chunks_per_shard_;
   Positions positions_;
   Changed changed_;
-  redis::Replies replies_;  // Of the last step.
+  redis::Replies replies_;                                   // Of the last step.
+  std::vector<std::pair<size_t, std::string_view>> pieces_;  // In those: a shard, and rows.
 };
+
+// Adds the changes between two positions to `changed`. Can throw LogGap.
+void read_changes(const Store& store, const Positions& from, const Positions& to, redis::Call& call,
+                  Scan::Changed& changed);
 
 }  // namespace riffle::store

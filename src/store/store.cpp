@@ -40,7 +40,7 @@ bool read_few_records(const Store& store, std::span<const std::string> ids, redi
   const auto lacks_one = [](const redis::Reply& records) {
     return std::ranges::any_of(records.array(), &redis::Reply::is_nil);
   };
-  const std::optional<Transaction> transaction = read_in_transaction(store, add_reads, call);
+  const std::optional<Transaction> transaction = read_in_transaction(store, {}, add_reads, call);
   if (!transaction || std::ranges::any_of(transaction->reads, lacks_one)) return false;
 
   auto reply = transaction->reads.begin();
