@@ -68,7 +68,8 @@ store::Write Editor::put_at(const Id& id, std::string_view json, int64_t new_id,
 
 store::Write Editor::put_draft(store::Draft draft, int64_t new_id, bool has_new_id,
                                const Precondition& precondition) {
-  store::Write write{.id = std::string(Row(draft.row).id()), .draft = std::move(draft)};
+  store::Write write{.id = std::string(Row(draft.row).id())};
+  write.draft = std::move(draft);
   if (schema_.adds_id() && !has_new_id && decode_integer(write.id) >= new_id) {
     throw Error(ErrorCode::invalid_record,
                 fmt::format("the _id {} is later than any that Riffle has given out; leave it out, "

@@ -49,7 +49,7 @@ class JsonParser::State {
 
  private:
   template <typename Value>
-  Value take(simdjson::simdjson_result<Value>&& result) const {
+  Value take(simdjson::simdjson_result<Value> result) const {
     if (const simdjson::error_code error = result.error()) {
       throw Error(code_, fmt::format("not valid JSON: {}", simdjson::error_message(error)));
     }
@@ -85,11 +85,11 @@ class JsonParser::State {
     const size_t first = open_.size();
     if (node.kind == JsonKind::array) {
       for (auto element : take(value.get_array())) {
-        open_.push_back(read(take(std::move(element)), depth + 1));
+        open_.push_back(read(take(element), depth + 1));
       }
     } else {
       for (auto member : take(value.get_object())) {
-        ondemand::field field = take(std::move(member));
+        ondemand::field field = take(member);
         const std::string_view key = take(field.unescaped_key());
         open_.push_back(read(field.value(), depth + 1));
         open_.back().key = key;

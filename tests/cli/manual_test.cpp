@@ -35,7 +35,7 @@ TEST_P(ManualPage, HasCommandsThatRun) {
   output(script);
 }
 
-INSTANTIATE_TEST_SUITE_P(All, ManualPage, testing::Values("cli", "files", "migrating"));
+INSTANTIATE_TEST_SUITE_P(All, ManualPage, testing::Values("cli", "files", "migrating", "queries"));
 
 using Manual = Shell;
 
