@@ -1,6 +1,9 @@
 #include "remote/result_sets.h"
 
 #include <algorithm>
+#include <utility>
+
+#include "store/eviction.h"
 
 namespace riffle::remote {
 namespace {
@@ -13,6 +16,9 @@ constexpr unsigned kMaxSetbacks = 8;
 
 // Up to this much of a shard's log is cheaper to apply twice than to take a lock for.
 constexpr uint64_t kUnlockedLagBytes = uint64_t{16} << 10;
+
+// What Redis spends on a member of a sorted set, besides its bytes.
+constexpr uint64_t kBytesPerMember = 100;
 
 constexpr milliseconds kFirstPoll(1);
 constexpr milliseconds kLastPoll(50);
@@ -176,11 +182,12 @@ class ResultSets::Request {
 
   Snapshot build(Building building) {
     Scanner::Result scanned = sets_.scanner_.scan(plan_, call_, [&] { lease().renew(call_); });
-    const size_t members = scanned.matches.entries.size();
-    if (members > store_.options().max_result_set_members) {
+    if (!is_affordable(scanned.matches)) {
       return std::move(scanned.snapshot);
     }
     remember_as_current(scanned.snapshot.positions);
+    const bool is_large =
+        scanned.matches.entries.size() > ResultSet::kMembersPerStep * store_.shards() / 2;
     const auto keep =
         [&sets = sets_, set = set_, lease = std::move(lease_),
          found = std::make_shared<Matches>(std::move(scanned.matches))](redis::Call& call) {
@@ -191,7 +198,6 @@ class ResultSets::Request {
       redis::Call call(timeout);
       keep(call);
     };
-    const bool is_large = members > ResultSet::kMembersPerStep * store_.shards() / 2;
     if (building == Building::before_answering || !is_large ||
         !sets_.background_.start("build " + set_.name(), keep_in_background)) {
       try {
@@ -201,6 +207,15 @@ class ResultSets::Request {
       }
     }
     return std::move(scanned.snapshot);
+  }
+
+  bool is_affordable(const Matches& found) const {
+    uint64_t bytes = 0;
+    for (const Match& match : found.entries) {
+      bytes += kBytesPerMember + match.key.size();
+    }
+    return found.entries.size() <= store_.options().max_result_set_members &&
+           store::has_room_for_cache(store_.redis(), bytes, call_);
   }
 
   Lease& lease() {

@@ -1,4 +1,4 @@
-riffle_test(remote riffle::riffle riffle_remote riffle_redis riffle_test_support)
+riffle_test(remote riffle::riffle riffle_remote riffle_redis riffle_model_check riffle_test_support)
 
 add_executable(remote_asker asker/main.cpp)
 riffle_configure(remote_asker)

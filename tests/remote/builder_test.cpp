@@ -12,6 +12,10 @@
 namespace riffle::test {
 namespace {
 
+bool is_running(const std::future<Page>& query) {
+  return query.wait_for(std::chrono::seconds(0)) != std::future_status::ready;
+}
+
 class Builders : public RemoteTest {
  protected:
   static constexpr int kSeveralSteps = 9000;  // Records whose set no one script can write.
@@ -92,12 +96,29 @@ TEST_F(Builders, WritesDuringABuildAreNotLost) {
   reconnect();
   proxy_.spoil(Proxy::Fault::delay_reply, ":rows");
   auto building = std::async(std::launch::async, [&] { return ask(in_group(1).query()); });
-  while (building.wait_for(std::chrono::seconds(0)) != std::future_status::ready) {
+  while (is_running(building)) {
     put_random(static_cast<int>(random_() % 2000), 5);
   }
   EXPECT_EQ(building.get().explain->source, "scan");
   EXPECT_EQ(check(in_group(1)).source, "result set");
   check_all_paging(in_group(1), "result set");
+}
+
+TEST_F(Builders, OneWhoseLogIsTrimmedUnderItStartsAgain) {
+  options_.log_bytes = 4096;
+  options_.max_result_sets = 0;
+  create(200);
+  url_ = proxy_url();
+  reconnect();
+  wait_until("a query takes two scans", [&, queries = uint64_t{0}]() mutable {
+    proxy_.spoil(Proxy::Fault::delay_reply, ":rows", 2);
+    auto scanning = std::async(std::launch::async, [&] { return ask(Listing{}.query()); });
+    for (int turn = 0; turn < 100 && is_running(scanning); ++turn) {
+      put_random(0, 200);
+    }
+    EXPECT_EQ(scanning.get().total, 200U);
+    return stats().scans > ++queries;
+  });
 }
 
 TEST_F(Builders, ASlowOneNeitherFreesNorTakesTheNextOnesLock) {
@@ -134,7 +155,7 @@ TEST_F(Builders, NoMoreScanAtOnceThanMaxScans) {
   auto queued = std::async(std::launch::async, [&] { return ask(in_group(2).query()); });
   std::this_thread::sleep_for(options_.timeout / 5);
   const uint64_t scans = stats().scans;
-  if (stuck.wait_for(std::chrono::seconds(0)) != std::future_status::ready) {
+  if (is_running(stuck)) {
     EXPECT_EQ(scans, 2U);
   }
   EXPECT_THROW(stuck.get(), Error);

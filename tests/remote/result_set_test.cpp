@@ -157,6 +157,18 @@ TEST_F(ResultSets, QueriesWorkWhenRedisIsFull) {
   EXPECT_EQ(keys("set", server).size(), 2 * kShards);
 }
 
+TEST_F(ResultSets, LeaveRoomForRecords) {
+  RedisServer server;
+  create(4000, "[]", server.url());
+  check(in_group(9));
+  const uint64_t used = std::stoull(server.info("used_memory"));
+  server.command({"CONFIG", "SET", "maxmemory", std::to_string((used + 300'000) / 9 * 10)});
+  check({});
+  EXPECT_EQ(check({}).source, "scan");
+  check(in_group(8));
+  EXPECT_EQ(check(in_group(8)).source, "result set");
+}
+
 TEST_F(ResultSets, QueriesWorkForAnAccountThatMayNotWrite) {
   RedisServer server;
   create(300, "[]", server.url());

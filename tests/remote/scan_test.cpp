@@ -1,4 +1,6 @@
+#include "model_check/filters.h"
 #include "remote/fixture.h"
+#include "support/refusal.h"
 
 namespace riffle::test {
 namespace {
@@ -14,29 +16,52 @@ TEST_F(Scans, ServeEveryKindOfPage) {
   check_all_paging({.sort = "score"}, "scan");
 }
 
+// The padding makes chunks short, so most rows lie past the sample that a scan reads unfiltered.
 TEST_F(Scans, ThePrefilterHoldsBackNoMatch) {
-  create(200);
-  const auto named = [](const Item& item) { return item.id % 7 == 3; };
-  const std::vector<Listing> listings{
-      {"name = 'ITEM 3'", named},
-      {"name STARTS WITH 'item 3'", named},
-      {"name ENDS WITH '3'", named},
-      {"name CONTAINS 'm 3'", named},
-      {"name GLOB 'i*e? 3'", named},
-      {"name > 'item 2' AND name < 'item 4'", named},
-      {"tags ENDS WITH 'll'"},
-      {"tags IN ('all', 'none')"},
-      {"tags STARTS WITH 'o'", &Item::is_odd},
-      {"name CONTAINS '3' OR tags = 'odd'",
-       [&](const Item& item) { return named(item) || item.is_odd(); }},
-      {"name CONTAINS '3' OR NOT tags = 'odd'",
-       [&](const Item& item) { return named(item) || !item.is_odd(); }},
-      {"group IN ()", [](const Item&) { return false; }},
-  };
-  for (const Listing& listing : listings) {
-    SCOPED_TRACE(listing.filter);
-    check(listing);
+  const std::vector<ModelField> fields{
+      {"t", "text"}, {"k", "keyword"}, {"l", "text", true}, {"i", "int"}, {"f", "float", true}};
+  const Collection records =
+      Client(shared_redis().url(), options_).create("padded", R"({"shards": 2,
+      "fields": {"t": "text", "k": "keyword", "l": "text[]", "i": "int", "f": "float[]"}})");
+  Dice dice(1);
+  std::vector<ModelRecord> model(1000);
+  std::vector<std::string> documents;
+  for (ModelRecord& record : model) {
+    record.members["padding"] = '"' + std::string(2500, '.') + '"';
+    for (const ModelField& field : fields) {
+      record.meanings[field.name] = {};
+      if (dice.one_in(3)) {
+        redraw(dice, field, record);
+      }
+    }
+    documents.push_back(record.json());
   }
+  ASSERT_EQ(records.put_many(documents).written, model.size());
+  for (int turn = 0; turn < 150; ++turn) {
+    const ModelFilter filter = FilterDrawer(dice, fields, false).draw(turn % 3);
+    const auto matches = [&](const ModelRecord& record) { return filter.matches(record); };
+    ASSERT_EQ(records.query({.filter = filter.text, .limit = 0}).total,
+              static_cast<uint64_t>(std::ranges::count_if(model, matches)))
+        << filter.text;
+  }
+}
+
+TEST_F(Scans, RedisSendsFewOfTheRowsForARareValue) {
+  RedisServer server;
+  create(30'000, "[]", server.url());
+  const auto bytes_sent_for = [&](const Listing& listing) {
+    const uint64_t before = std::stoull(server.info("total_net_output_bytes"));
+    EXPECT_EQ(ask(listing.query()).total, expected(listing).size());
+    return std::stoull(server.info("total_net_output_bytes")) - before;
+  };
+  const Listing rare{"tags = 'all' AND score = 150",
+                     [](const Item& item) { return item.score == 150; }};
+  EXPECT_LT(3 * bytes_sent_for(rare), bytes_sent_for({"tags = 'all'"}));
+
+  // A facet that ignores the rare condition needs the other rows all the same.
+  Query query = rare.query();
+  query.facets = {{.field = "score", .limit = 1000, .exclude_own = true}};
+  EXPECT_EQ(ask(query).facets.at(0).values.size(), 200U);
 }
 
 TEST_F(Scans, CountEachFacetUnderItsOwnFilterInOnePass) {
@@ -67,12 +92,8 @@ TEST_F(Scans, AroundARecordThatIsNoMatchIsAnErrorFromEverySource) {
     reconnect();
     for (const char* filter : {"group = 1", "group != 0"}) {
       for (const int id : {1, 1000}) {
-        try {
-          ask({.filter = filter, .sort = "-score", .around = id});
-          ADD_FAILURE() << "it answered";
-        } catch (const Error& error) {
-          EXPECT_EQ(error.code(), ErrorCode::unknown_record);
-        }
+        const Query query{.filter = filter, .sort = "-score", .around = id};
+        EXPECT_TRUE(refuses([&] { ask(query); }, ErrorCode::unknown_record));
       }
     }
   }

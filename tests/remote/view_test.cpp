@@ -4,6 +4,7 @@
 
 #include "remote/fixture.h"
 #include "support/cluster.h"
+#include "support/refusal.h"
 
 namespace riffle::test {
 namespace {
@@ -112,12 +113,7 @@ TEST_F(Views, AMissingViewIsAnErrorAndNotAShortList) {
   check({});
   shared_redis().command(
       {"DEL", shared_redis().command({"KEYS", options_.prefix + ":*view*"}).at(0)});
-  try {
-    ask(Listing{}.query());
-    ADD_FAILURE() << "it answered";
-  } catch (const Error& error) {
-    EXPECT_EQ(error.code(), ErrorCode::data_loss);
-  }
+  EXPECT_TRUE(refuses([&] { ask(Listing{}.query()); }, ErrorCode::data_loss));
 }
 
 TEST_F(Views, NarrowAScanThatTheyCannotAnswer) {
