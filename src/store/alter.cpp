@@ -83,7 +83,7 @@ class Alteration {
 
   void replace_definition(Definition definition) {
     redis::Call call = catalog_.begin_call();
-    if (!catalog_.swap(&store_->definition(), &definition, call)) throw overtaken();
+    if (!catalog_.replace(&store_->definition(), &definition, call)) throw overtaken();
     store_.emplace(catalog_.open(std::move(definition)));
   }
 

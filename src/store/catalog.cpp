@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "catalog_swap.lua.h"
+#include "catalog_replace.lua.h"
 #include "model/text.h"
 #include "store/random_token.h"
 #include "store/shard_setup.h"
@@ -86,7 +86,7 @@ Definition Catalog::get_or_create(std::string_view name, Schema schema, redis::C
     created.epoch = fmt::format("{:012x}", random_token() >> 14);
     if (shards) delete_shards(*shards, call);
     initialize_shards(shards.emplace(open(created)), call);
-    if (swap(nullptr, &created, call)) return created;
+    if (replace(nullptr, &created, call)) return created;
   }
 }
 
@@ -98,7 +98,7 @@ Definition Catalog::drop(std::string_view name, redis::Call& call) const {
     if (!definition) throw unknown_collection(name);
     Definition marked = *definition;
     marked.dropping = true;
-    if (!swap(&*definition, &marked, call)) continue;
+    if (!replace(&*definition, &marked, call)) continue;
     finish_drop(marked, call);
     return marked;
   }
@@ -112,18 +112,18 @@ void Catalog::finish_drop(const Definition& definition, redis::Call& call) const
                 fmt::format("{} is dropped, but not all its keys are deleted; drop it again: {}",
                             excerpt(definition.name), error.what()));
   }
-  swap(&definition, nullptr, call);
+  replace(&definition, nullptr, call);
 }
 
-bool Catalog::swap(const Definition* expected, const Definition* replacement,
-                   redis::Call& call) const {
-  static const redis::Script kSwap{std::string(embedded::catalog_swap_lua)};
+bool Catalog::replace(const Definition* expected, const Definition* replacement,
+                      redis::Call& call) const {
+  static const redis::Script kReplace{std::string(embedded::catalog_replace_lua)};
   const auto entry = [](const Definition* definition) {
     return definition != nullptr ? definition->to_json() : "";
   };
   const std::string& name = (expected != nullptr ? expected : replacement)->name;
   redis::Pipeline pipeline;
-  pipeline.script(kSwap, {&key_, 1}).arg(name).arg(entry(expected)).arg(entry(replacement));
+  pipeline.script(kReplace, {&key_, 1}).arg(name).arg(entry(expected)).arg(entry(replacement));
   for (bool may_have_run = false;; may_have_run = true) {
     const redis::Replies replies = redis_->write(pipeline, call);
     const redis::Reply::Kind kind = replies[0].kind();

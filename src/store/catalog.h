@@ -43,7 +43,7 @@ class Catalog {
   Definition drop(std::string_view name, redis::Call& call) const;
 
   // Replaces the entry if it is still `expected`, and returns whether it did. Null is no entry.
-  bool swap(const Definition* expected, const Definition* replacement, redis::Call& call) const;
+  bool replace(const Definition* expected, const Definition* replacement, redis::Call& call) const;
 
  private:
   std::optional<Definition> find(std::string_view name, redis::Call& call) const;

@@ -39,6 +39,15 @@ INSTANTIATE_TEST_SUITE_P(All, ManualPage, testing::Values("cli", "files", "migra
 
 using Manual = Shell;
 
+TEST_F(Manual, TheReadmesFirstQueryPrintsWhatItShows) {
+  for (const char* page : {"README.md", "README.zh-CN.md"}) {
+    const std::string printed = output(code_in(page, "sh") + "riffle drop users");
+    const size_t table = printed.find("id  name");
+    ASSERT_NE(table, std::string::npos) << printed;
+    EXPECT_TRUE(mentions(code_in(page, "text"), {printed.substr(table)}));
+  }
+}
+
 TEST_F(Manual, EveryCommandsHelpHasAnExampleThatRuns) {
   const std::vector<std::string> commands =
       lines_of(output("riffle --help | sed -n '/^Commands/,/^$/p' | grep -oP '^  \\K\\w+'"));
