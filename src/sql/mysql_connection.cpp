@@ -68,9 +68,11 @@ MysqlConnection::MysqlConnection(Url url, std::chrono::milliseconds timeout)
   const bool is_socket = url_.host.starts_with('/');
   const unsigned protocol = is_socket ? MYSQL_PROTOCOL_SOCKET : MYSQL_PROTOCOL_TCP;
   library_.mysql_options(handle_.get(), MYSQL_OPT_PROTOCOL, &protocol);
+  // Without one, the library looks in MYSQL_PWD.
+  const char* password = url_.password.empty() ? nullptr : url_.password.c_str();
   if (library_.mysql_real_connect(handle_.get(), is_socket ? "localhost" : url_.host.c_str(),
-                                  url_.user.c_str(), url_.password.c_str(), url_.database.c_str(),
-                                  url_.port, is_socket ? url_.host.c_str() : nullptr,
+                                  url_.user.c_str(), password, url_.database.c_str(), url_.port,
+                                  is_socket ? url_.host.c_str() : nullptr,
                                   CLIENT_FOUND_ROWS) == nullptr) {
     fail();
   }

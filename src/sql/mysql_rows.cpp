@@ -30,12 +30,13 @@ std::pair<ColumnType, enum_field_types> mysql_column_type(const MYSQL_FIELD& fie
     case MYSQL_TYPE_YEAR:
       return {ColumnType::integer, MYSQL_TYPE_LONGLONG};
     case MYSQL_TYPE_LONGLONG:
-      return {is_unsigned ? ColumnType::natural : ColumnType::integer, MYSQL_TYPE_LONGLONG};
+      return {is_unsigned ? ColumnType::big_integer : ColumnType::integer, MYSQL_TYPE_LONGLONG};
     case MYSQL_TYPE_BIT:
-      return {field.length == 1 ? ColumnType::boolean : ColumnType::natural, MYSQL_TYPE_BLOB};
+      return {field.length == 1 ? ColumnType::boolean : ColumnType::big_integer, MYSQL_TYPE_BLOB};
     case MYSQL_TYPE_DECIMAL:
     case MYSQL_TYPE_NEWDECIMAL:
-      return {ColumnType::decimal, MYSQL_TYPE_STRING};
+      return {field.decimals == 0 ? ColumnType::big_integer : ColumnType::decimal,
+              MYSQL_TYPE_STRING};
     case MYSQL_TYPE_FLOAT:
     case MYSQL_TYPE_DOUBLE:
       return {ColumnType::floating, field.type};
@@ -97,6 +98,16 @@ struct MysqlCell {
     return {buffer.data(), end};
   }
 
+  // A ZEROFILL decimal comes padded.
+  std::string_view text(ColumnType type) const {
+    std::string_view text(buffer.data(), length);
+    const bool is_number = type == ColumnType::decimal || type == ColumnType::big_integer;
+    while (is_number && text.size() > 1 && text[0] == '0' && text[1] != '.') {
+      text.remove_prefix(1);
+    }
+    return text;
+  }
+
   std::vector<char> buffer = std::vector<char>(256);
   unsigned long length = 0;
   my_bool is_null = 0;
@@ -117,7 +128,7 @@ class MysqlRows final : public Rows {
       columns_.push_back({fields[column].name, type});
       MYSQL_BIND& binding = bindings_[column];
       binding.buffer_type = fetched_type;
-      binding.is_unsigned = type == ColumnType::natural ? 1 : 0;
+      binding.is_unsigned = type == ColumnType::big_integer ? 1 : 0;
       binding.buffer = fetched_[column].buffer.data();
       binding.buffer_length = fetched_[column].buffer.size();
       binding.length = &fetched_[column].length;
@@ -167,8 +178,8 @@ class MysqlRows final : public Rows {
     }
     switch (bindings_[column].buffer_type) {
       case MYSQL_TYPE_LONGLONG:
-        return columns_[column].type == ColumnType::natural ? cell.print(cell.as<uint64_t>())
-                                                            : cell.print(cell.as<int64_t>());
+        return columns_[column].type == ColumnType::big_integer ? cell.print(cell.as<uint64_t>())
+                                                                : cell.print(cell.as<int64_t>());
       case MYSQL_TYPE_BLOB:
         return cell.print_bits();
       case MYSQL_TYPE_FLOAT:
@@ -179,7 +190,7 @@ class MysqlRows final : public Rows {
         if (cell.length > cell.buffer.size()) {
           fetch_whole(column);
         }
-        return std::string_view(cell.buffer.data(), cell.length);
+        return cell.text(columns_[column].type);
       default:
         return cell.print_time(columns_[column].type != ColumnType::date);
     }

@@ -8,7 +8,12 @@
 namespace riffle::sql {
 namespace {
 
-ColumnType postgres_column_type(Oid type) {
+// A NUMERIC's modifier is -1, or else 4 more than its precision and scale, in 16 bits each.
+bool has_no_fraction(int modifier) {
+  return modifier >= 4 && ((modifier - 4) & 0xFFFF) == 0;
+}
+
+ColumnType postgres_column_type(Oid type, int modifier) {
   switch (type) {
     case postgres_type::kBoolean:
       return ColumnType::boolean;
@@ -17,7 +22,7 @@ ColumnType postgres_column_type(Oid type) {
     case postgres_type::kInt8:
       return ColumnType::integer;
     case postgres_type::kNumeric:
-      return ColumnType::decimal;
+      return has_no_fraction(modifier) ? ColumnType::big_integer : ColumnType::decimal;
     case postgres_type::kFloat4:
     case postgres_type::kFloat8:
       return ColumnType::floating;
@@ -43,7 +48,8 @@ class PostgresRows final : public Rows {
       : connection_(connection), result_(connection.receive()) {
     for (int column = 0; column < library_.PQnfields(result_.get()); ++column) {
       columns_.push_back({library_.PQfname(result_.get(), column),
-                          postgres_column_type(library_.PQftype(result_.get(), column))});
+                          postgres_column_type(library_.PQftype(result_.get(), column),
+                                               library_.PQfmod(result_.get(), column))});
     }
     cells_.resize(columns_.size());
     decoded_.resize(columns_.size());

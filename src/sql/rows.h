@@ -11,14 +11,14 @@ namespace riffle::sql {
 
 // Says how a column's cells are written, which is the same for every database.
 enum class ColumnType {
-  boolean,   // 0 or 1. MySQL's BOOLEAN is an integer column that may hold other small numbers.
-  integer,   // Digits, within int64_t.
-  natural,   // Digits, within uint64_t.
-  decimal,   // Digits with an optional point; or NaN, Infinity or -Infinity.
-  floating,  // The fewest digits that read back as the same number; or those three words.
-  date,      // 2026-03-01, or a word of the database's own such as `infinity` or 0000-00-00.
-  datetime,  // 2026-03-01 08:00:00.25, in no time zone.
-  instant,   // The same, in UTC.
+  boolean,      // 0 or 1. MySQL's BOOLEAN is an integer column that may hold other small numbers.
+  integer,      // Digits, within int64_t.
+  big_integer,  // Digits, perhaps beyond int64_t: BIGINT UNSIGNED or DECIMAL(20, 0).
+  decimal,      // Digits with an optional point; or NaN, Infinity or -Infinity.
+  floating,     // The fewest digits that read back as the same number; or those three words.
+  date,         // 2026-03-01, or a word of the database's own such as `infinity` or 0000-00-00.
+  datetime,     // 2026-03-01 08:00:00.25, in no time zone.
+  instant,      // The same, in UTC.
   json,
   bytes,
   text,  // UTF-8. Also every other type, as the database prints it.

@@ -1,1 +1,1 @@
-riffle_test(sql riffle_sql riffle_test_support)
+riffle_test(sql riffle_io riffle::riffle riffle_sql riffle_test_support)

@@ -3,13 +3,16 @@
 #include <chrono>
 
 #include "commands/commands.h"
+#include "commands/import_modes.h"
 #include "display_text.h"
 #include "io/file_source.h"
 #include "io/hash_source.h"
 #include "io/importer.h"
+#include "io/sql_source.h"
 #include "model/text.h"
 #include "model/value.h"
 #include "shared_parameters.h"
+#include "sql/url.h"
 #include "terminal.h"
 
 namespace riffle::cli {
@@ -66,6 +69,11 @@ io::FileOptions read_file_options(const Arguments& arguments) {
 std::unique_ptr<io::RecordSource> open_source(const Arguments& arguments, Session& session,
                                               const io::Reporter& reporter) {
   const std::optional<std::string> source = arguments.find("SOURCE");
+  const std::optional<std::string> table = arguments.find("--table");
+  if (table.has_value() != sql::Url::is_sql(source.value_or(""))) {
+    refuse_usage("--table and a SOURCE that starts with mysql:// or postgres:// need each other");
+  }
+  if (table) return io::sql_source(*source, *table, session.settings().options.timeout, reporter);
   if (const std::optional<std::string> pattern = arguments.find("--keys")) {
     return io::hash_source(source ? *source : session.url(), session.settings().options,
                            {*pattern, arguments.text("--key-field"), read_notation(arguments)},
@@ -90,13 +98,20 @@ ExitStatus run_import(const Arguments& arguments, Session& session) {
                     const std::string& cause) { tell(place.text() + ": " + cause); },
       .progress = [&](std::optional<double> fraction) { show_progress(activity, fraction); }};
 
+  const bool checks = arguments.has("--check");
   const std::unique_ptr<io::RecordSource> source = open_source(arguments, session, reporter);
   io::TargetOptions options{.id = arguments.find("--id")};
   if (arguments.has(kSchemaFile.name)) options.schema = read_schema(arguments);
   const std::string name = arguments.text("NAME");
+  // This throws if there is no such collection, which a check must not create.
+  if (checks) session.client().collection(name).describe();
   const io::ImportTarget target =
       io::open_target(session.allow_creation().client(), name, *source, options);
   if (target.inferred_schema) print_line(indented_json(*target.inferred_schema));
+
+  activity = "comparing";
+  if (checks) return run_check(*source, target.collection, reporter);
+  if (arguments.has("--replace")) return run_replace(*source, target.collection, reporter);
 
   activity = "importing";
   const io::ImportResult result = io::import_records(*source, target.collection, reporter);
@@ -113,13 +128,17 @@ ExitStatus run_import(const Arguments& arguments, Session& session) {
 Command import_command() {
   return {
       "import",
-      "Loads a file or existing Redis hashes, creating the collection if need be",
+      "Loads a file, a SQL table or Redis hashes, creating the collection if need be",
       {kCollection,
        {"SOURCE", "",
-        "A CSV, TSV, JSON or JSON Lines file, or - for standard input. With --keys, the URL of "
+        "A CSV, TSV, JSON or JSON Lines file, or - for standard input. With --table, a mysql:// or "
+        "postgres:// URL. With --keys, the URL of "
         "the Redis that has the hashes, if that is another"},
        kSchemaFile,
        {"--id", "FIELD", "The id of an inferred schema"},
+       {"--table", "TABLE", "The table or view to import, as TABLE or SCHEMA.TABLE"},
+       {"--replace", "", "Make the collection equal to the source, writing only the differences"},
+       {"--check", "", "Only list the differences, and exit with 1 if there are any"},
        {"--format", "FORMAT", "csv, tsv, json or jsonl. Default: by the file's name and start"},
        {"--encoding", "NAME", "Such as GBK or UTF-16; any that iconv knows. Default: UTF-8"},
        {"--delimiter", "C", "Between a row's cells: one character, or tab"},
