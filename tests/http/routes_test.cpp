@@ -117,6 +117,24 @@ TEST_F(RoutesTest, DroppingTakesNoFilterThatItWouldIgnore) {
   EXPECT_EQ(shop_.describe().count, 7);
 }
 
+TEST_F(RoutesTest, ALateWriteIsCountedAsStale) {
+  service_.client.create("fed",
+                         R"({"id": "id", "version": "v", "fields": {"id": "int", "v": "int"}})");
+  const auto send = [&](std::string_view method, const std::string& path, std::string_view body) {
+    return http_.call(method, "/v1/collections/fed" + path, body).body;
+  };
+  const std::string stale = R"({"written":0,"stale":1,"errors":[]})";
+  EXPECT_EQ(send("POST", "/records", R"([{"id": 1, "v": 5}, {"id": 1, "v": 4}])"),
+            R"({"written":1,"stale":1,"errors":[]})");
+  EXPECT_EQ(send("PUT", "/records/1", R"({"v": 4})"), stale);
+  EXPECT_EQ(send("DELETE", "/records/1?version=4", ""), R"({"deleted":0,"stale":1})");
+  EXPECT_EQ(send("POST", "/delete", R"({"ids": [1, 2], "version": 6})"),
+            R"({"deleted":1,"stale":0})");
+  EXPECT_EQ(send("POST", "/records", R"({"id": 2, "v": 6})"), stale);
+  EXPECT_TRUE(
+      is_problem(call("DELETE", "/records/1?version=4"), 400, "invalid_request", "version"));
+}
+
 TEST_F(RoutesTest, PostTakesOneRecordAnArrayOrJsonLines) {
   for (const auto& [body, written] : std::vector<std::pair<std::string, int>>{
            {R"({"id": 10})", 1},
