@@ -42,5 +42,5 @@ fi
 cp -r "$checkout/packaging/consumer" consumer
 check_consumer find_package
 $sudo dpkg --purge libriffle-dev > /dev/null
-check_consumer FetchContent -DRIFFLE_GIT_URL="file://$checkout" \
+check_consumer FetchContent -DCMAKE_UNITY_BUILD=ON -DRIFFLE_GIT_URL="file://$checkout" \
   -DRIFFLE_GIT_TAG="$(git -C "$checkout" rev-parse HEAD)"
