@@ -3,3 +3,9 @@ add_executable(redis_engine_bench ${sources})
 riffle_configure(redis_engine_bench)
 target_link_libraries(redis_engine_bench PRIVATE riffle::riffle riffle_model riffle_test_support
                       fmt::fmt PkgConfig::hiredis Threads::Threads)
+
+add_executable(sql_import_bench sql_import/main.cpp redis_engine/report.cpp)
+riffle_configure(sql_import_bench)
+target_include_directories(sql_import_bench PRIVATE redis_engine)
+target_link_libraries(sql_import_bench PRIVATE riffle::riffle riffle_io riffle_sql riffle_model
+                      riffle_test_support fmt::fmt)

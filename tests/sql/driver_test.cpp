@@ -31,7 +31,7 @@ Cells cells_of(sql::Connection& connection, const std::string& statement,
 
 class Driver : public OnEveryDatabase {};
 
-INSTANTIATE_TEST_SUITE_P(Sql, Driver, testing::ValuesIn(sql_products),
+INSTANTIATE_TEST_SUITE_P(Sql, Driver, testing::ValuesIn(kSqlProducts),
                          testing::PrintToStringParamName());
 
 TEST_P(Driver, ParametersComeBackUnchanged) {
@@ -121,7 +121,7 @@ TEST_P(Driver, AnErrorNamesTheAddressAndNotThePassword) {
   for (const uint16_t port : {server().port(), free_port()}) {
     wrong.port = port;
     const std::string message =
-        failure_of(ErrorCode::unavailable, [&] { sql::connect(wrong, timeout); });
+        failure_of(ErrorCode::unavailable, [&] { sql::connect(wrong, kTimeout); });
     EXPECT_NE(message.find(fmt::format("127.0.0.1:{}", port)), std::string::npos) << message;
     EXPECT_EQ(message.find("hunter2"), std::string::npos) << message;
   }
@@ -147,7 +147,7 @@ TEST_P(Driver, ACutResultIsAnErrorAndNotAShortOne) {
 
 TEST_P(Driver, ThePoolReusesSoundConnectionsAndReplacesOthers) {
   create_numbers(4);
-  sql::Pool pool(sql::Url::parse(url), timeout, 1);
+  sql::Pool pool(sql::Url::parse(url), kTimeout, 1);
   const std::string session = is_postgres() ? "SELECT pg_backend_pid()" : "SELECT CONNECTION_ID()";
   const Cells first = cells_of(*pool.take(), session);
   EXPECT_EQ(cells_of(*pool.take(), session), first);

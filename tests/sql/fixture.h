@@ -15,7 +15,7 @@ namespace riffle::test {
 // Gives each test an empty database, on each product in turn.
 class OnEveryDatabase : public testing::TestWithParam<SqlProduct> {
  protected:
-  static constexpr std::chrono::seconds timeout{60};
+  static constexpr std::chrono::seconds kTimeout{60};
 
   void SetUp() override {
     if (const std::string why = SqlServer::why_missing(GetParam()); !why.empty()) {
@@ -29,7 +29,7 @@ class OnEveryDatabase : public testing::TestWithParam<SqlProduct> {
   static bool is_postgres() { return GetParam() == SqlProduct::postgres; }
 
   static std::unique_ptr<sql::Connection> connect(const std::string& url) {
-    return sql::connect(sql::Url::parse(url), timeout);
+    return sql::connect(sql::Url::parse(url), kTimeout);
   }
 
   // A table `numbers` of `id` from 1 to 2 to the `power`, and a `label`.

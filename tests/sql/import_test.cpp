@@ -17,14 +17,14 @@ class SqlImport : public OnEveryDatabase {
  protected:
   // Returns the inferred schema.
   std::string import(const std::string& table = "t", const io::TargetOptions& options = {}) {
-    const auto source = io::sql_source(url, table, timeout, reporter);
+    const auto source = io::sql_source(url, table, kTimeout, reporter);
     const io::ImportTarget target = io::open_target(client, "items", *source, options);
     io::import_records(*source, items, reporter);
     return target.inferred_schema.value_or("");
   }
 
   io::ReplaceResult replace(const std::string& table = "t") {
-    return io::replace_records(*io::sql_source(url, table, timeout), items, reporter);
+    return io::replace_records(*io::sql_source(url, table, kTimeout), items, reporter);
   }
 
   Records matching(const std::string& filter = "") const {
@@ -41,7 +41,7 @@ class SqlImport : public OnEveryDatabase {
                      const std::string& cause) { told += place.text() + ": " + cause + '\n'; }};
 };
 
-INSTANTIATE_TEST_SUITE_P(Sql, SqlImport, testing::ValuesIn(sql_products),
+INSTANTIATE_TEST_SUITE_P(Sql, SqlImport, testing::ValuesIn(kSqlProducts),
                          testing::PrintToStringParamName());
 
 TEST_P(SqlImport, TakesTheSchemaFromTheTypesAndKeepsEveryValue) {
@@ -135,7 +135,7 @@ TEST_P(SqlImport, ACutReadIsAnErrorAndDeletesNothing) {
   create_numbers(11);
   import("numbers");
   Proxy proxy(server().port());
-  const auto source = io::sql_source(server().at_port(url, proxy.port()), "numbers", timeout);
+  const auto source = io::sql_source(server().at_port(url, proxy.port()), "numbers", kTimeout);
   // MySQL's rows answer the request after the one with the text: 0x17 executes what was prepared.
   proxy.spoil(Proxy::Fault::cut_reply, is_postgres() ? "SELECT" : std::string("\0\x17", 2));
   failure_of(ErrorCode::unavailable, [&] { io::replace_records(*source, items); });

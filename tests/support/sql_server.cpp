@@ -20,8 +20,8 @@ namespace {
 using Words = std::vector<std::string>;
 using std::filesystem::path;
 
-constexpr uid_t nobody = 65534;
-constexpr std::chrono::seconds sql_patience{60};
+constexpr uid_t kNobody = 65534;
+constexpr std::chrono::seconds kSqlPatience{60};
 
 std::string environment_or(const char* variable, const std::string& otherwise) {
   const char* value = std::getenv(variable);
@@ -53,8 +53,8 @@ path server_program(SqlProduct product) {
 Words as_postgres_user(const Words& command) {
   Words words = {"setpriv", "--pdeathsig=QUIT"};
   if (::geteuid() == 0) {
-    words.insert(words.end(), {fmt::format("--reuid={}", nobody), fmt::format("--regid={}", nobody),
-                               "--clear-groups"});
+    words.insert(words.end(), {fmt::format("--reuid={}", kNobody),
+                               fmt::format("--regid={}", kNobody), "--clear-groups"});
   }
   words.insert(words.end(), command.begin(), command.end());
   return words;
@@ -118,9 +118,13 @@ const char* first_database(SqlProduct product) {
 
 }  // namespace
 
+std::string_view name_of(SqlProduct product) {
+  constexpr std::string_view kNames[] = {"postgres", "mariadb", "mysql"};
+  return kNames[static_cast<int>(product)];
+}
+
 std::ostream& operator<<(std::ostream& out, SqlProduct product) {
-  constexpr const char* names[] = {"postgres", "mariadb", "mysql"};
-  return out << names[static_cast<int>(product)];
+  return out << name_of(product);
 }
 
 std::string SqlServer::why_missing(SqlProduct product) {
@@ -134,14 +138,14 @@ std::string SqlServer::why_missing(SqlProduct product) {
 SqlServer::SqlServer(SqlProduct product) : product_(product), port_(free_port()) {
   const path& folder = folder_.path();
   if (product == SqlProduct::postgres) {
-    std::ofstream(folder / "password") << password;
-    if (::geteuid() == 0 && (::chown(folder.c_str(), nobody, nobody) != 0 ||
-                             ::chown((folder / "password").c_str(), nobody, nobody) != 0)) {
+    std::ofstream(folder / "password") << kPassword;
+    if (::geteuid() == 0 && (::chown(folder.c_str(), kNobody, kNobody) != 0 ||
+                             ::chown((folder / "password").c_str(), kNobody, kNobody) != 0)) {
       throw std::runtime_error("cannot hand over " + folder.string());
     }
   } else {
     std::ofstream(folder / "init.sql")
-        << "CREATE USER IF NOT EXISTS riffle IDENTIFIED BY '" << password << "';\n"
+        << "CREATE USER IF NOT EXISTS riffle IDENTIFIED BY '" << kPassword << "';\n"
         << "GRANT ALL ON *.* TO riffle WITH GRANT OPTION;\n";
   }
   if (!ChildProcess(initialize_command(product, folder), folder / "log").succeeds()) {
@@ -156,7 +160,7 @@ SqlServer::~SqlServer() {
 
 std::string SqlServer::new_database() {
   const std::string name = fmt::format("test{}", ++databases_);
-  sql::connect(sql::Url::parse(url_of(first_database(product_))), sql_patience)
+  sql::connect(sql::Url::parse(url_of(first_database(product_))), kSqlPatience)
       ->execute("CREATE DATABASE " + name);
   return url_of(name);
 }
@@ -183,7 +187,7 @@ void SqlServer::start() {
       throw sql_failure(folder);
     }
     try {
-      return sql::connect(sql::Url::parse(url_of(first_database(product_))), sql_patience) !=
+      return sql::connect(sql::Url::parse(url_of(first_database(product_))), kSqlPatience) !=
              nullptr;
     } catch (const Error&) {
       return false;
@@ -193,7 +197,7 @@ void SqlServer::start() {
 
 std::string SqlServer::url_of(const std::string& database) const {
   return fmt::format("{}://riffle:{}@127.0.0.1:{}/{}",
-                     product_ == SqlProduct::postgres ? "postgres" : "mysql", password, port_,
+                     product_ == SqlProduct::postgres ? "postgres" : "mysql", kPassword, port_,
                      database);
 }
 

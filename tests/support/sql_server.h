@@ -4,6 +4,7 @@
 #include <memory>
 #include <ostream>
 #include <string>
+#include <string_view>
 
 #include "support/scratch_folder.h"
 
@@ -13,15 +14,16 @@ class ChildProcess;
 
 enum class SqlProduct { postgres, mariadb, mysql };
 
-inline constexpr SqlProduct sql_products[] = {SqlProduct::postgres, SqlProduct::mariadb,
+inline constexpr SqlProduct kSqlProducts[] = {SqlProduct::postgres, SqlProduct::mariadb,
                                               SqlProduct::mysql};
 
+std::string_view name_of(SqlProduct product);
 std::ostream& operator<<(std::ostream& out, SqlProduct product);
 
 // A real database server on a free loopback port, for as long as this lives.
 class SqlServer {
  public:
-  static constexpr const char* password = "s3cret";
+  static constexpr const char* kPassword = "s3cret";
 
   // Why tests of this product must skip, or "". MySQL is the mysqld that RIFFLE_TEST_MYSQLD names.
   static std::string why_missing(SqlProduct product);
