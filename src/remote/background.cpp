@@ -20,7 +20,7 @@ bool Background::start(const std::string& name, std::function<void()> task) {
     return false;
   }
   // The future would keep the task, and all that it holds, until the next call.
-  const auto run_and_release = [](std::function<void()> owned) { owned(); };
+  const auto run_and_release = [](std::function<void()>&& held) { std::exchange(held, nullptr)(); };
   tasks_.emplace(name, std::async(std::launch::async, run_and_release, std::move(task)));
   return true;
 }
