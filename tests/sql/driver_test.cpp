@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <cstdlib>
 #include <fstream>
 
 #include "sql/fixture.h"
@@ -125,6 +126,37 @@ TEST_P(Driver, AnErrorNamesTheAddressAndNotThePassword) {
     EXPECT_NE(message.find(fmt::format("127.0.0.1:{}", port)), std::string::npos) << message;
     EXPECT_EQ(message.find("hunter2"), std::string::npos) << message;
   }
+}
+
+TEST_P(Driver, ThePasswordMayComeFromTheEnvironment) {
+  sql::Url bare = sql::Url::parse(url);
+  bare.password.clear();
+  const char* variable = is_postgres() ? "PGPASSWORD" : "MYSQL_PWD";
+  ::setenv(variable, SqlServer::kPassword, 1);
+  EXPECT_NO_THROW(sql::connect(bare, kTimeout));
+  ::unsetenv(variable);
+  failure_of(ErrorCode::unavailable, [&] { sql::connect(bare, kTimeout); });
+}
+
+TEST_P(Driver, AFailureAfterSomeRowsIsAnError) {
+  create_numbers(8);
+  const auto rows = database->query(
+      "SELECT (SELECT id FROM numbers b WHERE b.id = 1 OR b.id + 200 = a.id) FROM numbers a");
+  ASSERT_TRUE(rows->next());
+  failure_of(ErrorCode::unavailable, [&] {
+    while (rows->next()) {
+    }
+  });
+}
+
+TEST_P(Driver, ThePoolOutlivesACrashOfTheServer) {
+  sql::Pool pool(sql::Url::parse(url), kTimeout, 1);
+  pool.take()->execute("SELECT 1");
+  server().kill();
+  failure_of(ErrorCode::unavailable, [&] { database->execute("SELECT 1"); });
+  failure_of(ErrorCode::unavailable, [&] { pool.take(); });
+  server().start();
+  EXPECT_EQ(cells_of(*pool.take(), "SELECT 1"), Cells{"1"});
 }
 
 TEST_P(Driver, ASilentServerTimesOut) {
