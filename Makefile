@@ -11,7 +11,7 @@ JOBS ?= $(shell nproc)
 BUILD = cmake --build $(1) --parallel $(JOBS)
 CTEST = ctest --test-dir $(1) --output-on-failure --parallel $(JOBS) --timeout 900
 
-.PHONY: all demo test lint sanitize fuzz clean
+.PHONY: all demo package test lint sanitize fuzz clean
 
 all:
 	@scripts/install.sh build
@@ -20,6 +20,11 @@ all:
 
 demo: all
 	build/riffle demo
+
+package: all
+	@scripts/install.sh package
+	@$(call BUILD,build) --target riffle_documents
+	cpack --config build/CPackConfig.cmake -B build
 
 test:
 	@scripts/install.sh build test

@@ -1,4 +1,4 @@
-# What the target `package` builds: riffle_*.deb and libriffle-dev_*.deb.
+# What `make package` builds: riffle_*.deb and libriffle-dev_*.deb.
 set(CPACK_GENERATOR DEB)
 set(CPACK_SOURCE_GENERATOR "")
 set(CPACK_PACKAGE_CONTACT "The Riffle authors")
