@@ -27,7 +27,9 @@ std::optional<std::string> Arguments::find(std::string_view name) const {
 
 std::optional<uint64_t> Arguments::count(std::string_view name) const {
   const std::optional<std::string> given = find(name);
-  if (!given) return std::nullopt;
+  if (!given) {
+    return std::nullopt;
+  }
   const std::optional<int64_t> number = parse_integer(*given);
   if (!number || *number < 0) {
     refuse_usage(fmt::format("{} takes a whole number from 0, not {}", name, excerpt(*given)));

@@ -37,10 +37,14 @@ class Arguments {
       std::string_view name,
       std::initializer_list<std::pair<std::string_view, Meaning>> choices) const {
     const std::optional<std::string> given = find(name);
-    if (!given) return std::nullopt;
+    if (!given) {
+      return std::nullopt;
+    }
     std::vector<std::string_view> words;
     for (const auto& [word, meaning] : choices) {
-      if (word == *given) return meaning;
+      if (word == *given) {
+        return meaning;
+      }
       words.push_back(word);
     }
     refuse_choice(name, words);

@@ -45,12 +45,18 @@ void collect(const CLI::App& app, Arguments& arguments) {
 [[noreturn]] void refuse_unexpected(std::string word, const Command* command,
                                     std::span<const Command> commands) {
   std::erase(word, kLiteralMark);
-  if (word.starts_with("--")) word = word.substr(0, word.find('='));
+  if (word.starts_with("--")) {
+    word = word.substr(0, word.find('='));
+  }
   std::vector<std::string_view> known;
   if (command == nullptr) {
-    for (const Command& candidate : commands) known.push_back(candidate.name);
+    for (const Command& candidate : commands) {
+      known.push_back(candidate.name);
+    }
   } else {
-    for (const Parameter& parameter : command->parameters) known.push_back(parameter.name);
+    for (const Parameter& parameter : command->parameters) {
+      known.push_back(parameter.name);
+    }
   }
   const std::string_view kind = word.starts_with('-') ? "unknown option"
                                 : command == nullptr  ? "unknown command"
@@ -77,13 +83,17 @@ std::optional<Invocation> parse_command_line(std::span<const char* const> words,
     CLI::App* parser = app.add_subcommand(std::string(command.name));
     parser->preparse_callback([&, parser](size_t /*words_left*/) {
       invocation.command = &command;
-      for (const Parameter& parameter : command.parameters) declare(*parser, parameter);
+      for (const Parameter& parameter : command.parameters) {
+        declare(*parser, parameter);
+      }
     });
   }
 
   std::vector<std::string> reversed(words.rbegin(), words.rend());
   for (std::string& word : reversed) {
-    if (word.starts_with('[')) word.insert(word.begin(), kLiteralMark);
+    if (word.starts_with('[')) {
+      word.insert(word.begin(), kLiteralMark);
+    }
   }
   try {
     app.parse(reversed);
@@ -99,9 +109,13 @@ std::optional<Invocation> parse_command_line(std::span<const char* const> words,
   }
 
   for (const std::string& word : app.remaining(true)) {
-    if (word != "--") refuse_unexpected(word, invocation.command, commands);
+    if (word != "--") {
+      refuse_unexpected(word, invocation.command, commands);
+    }
   }
-  if (invocation.command == nullptr) refuse_usage("a command is needed; see riffle --help");
+  if (invocation.command == nullptr) {
+    refuse_usage("a command is needed; see riffle --help");
+  }
   collect(app, invocation.arguments);
   collect(*app.get_subcommands().front(), invocation.arguments);
   return invocation;

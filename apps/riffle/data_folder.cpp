@@ -17,7 +17,9 @@ Descriptor open_or_make_folder(const std::filesystem::path& path) {
     const std::filesystem::path folder = path.has_filename() ? path : path.parent_path();
     std::filesystem::create_directories(folder.parent_path());
     const int result = mkdir(folder.c_str(), S_IRWXU);
-    if (errno != EEXIST) checked(result, "make the folder " + folder.string());
+    if (errno != EEXIST) {
+      checked(result, "make the folder " + folder.string());
+    }
   }
   return Descriptor(checked(open(path.c_str(), O_PATH | O_DIRECTORY | O_CLOEXEC),
                             "open the folder " + path.string()));
@@ -41,8 +43,10 @@ Descriptor DataFolder::open_file(const char* name) const {
 }
 
 std::string DataFolder::socket_path() const {
-  const std::string whole = path_ / kSocket;
-  if (whole.size() < sizeof(sockaddr_un::sun_path) - 1) return whole;
+  std::string whole = path_ / kSocket;
+  if (whole.size() < sizeof(sockaddr_un::sun_path) - 1) {
+    return whole;
+  }
   return fmt::format("/proc/self/fd/{}/{}", descriptor_.get(), kSocket);
 }
 

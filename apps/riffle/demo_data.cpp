@@ -37,7 +37,9 @@ std::string demo_record(uint64_t id) {
   std::string name;
   if (below(2) == 0) {
     name = pick(kChineseFamilyNames);
-    for (size_t count = 1 + below(2); count > 0; --count) name += pick(kChineseGivenNames);
+    for (size_t count = 1 + below(2); count > 0; --count) {
+      name += pick(kChineseGivenNames);
+    }
   } else {
     name.append(pick(kGivenNames)).append(" ").append(pick(kFamilyNames));
   }

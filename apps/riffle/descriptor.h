@@ -11,7 +11,9 @@ namespace riffle::cli {
 
 // Returns what a system call returned, unless that is -1: then throws "cannot `action`: why".
 inline int checked(int result, const std::string& action) {
-  if (result == -1) throw std::system_error(errno, std::generic_category(), "cannot " + action);
+  if (result == -1) {
+    throw std::system_error(errno, std::generic_category(), "cannot " + action);
+  }
   return result;
 }
 
@@ -21,7 +23,9 @@ class Descriptor {
   explicit Descriptor(int number) : number_(number) {}
   Descriptor(Descriptor&& other) noexcept : number_(std::exchange(other.number_, -1)) {}
   ~Descriptor() {
-    if (number_ >= 0) close(number_);
+    if (number_ >= 0) {
+      close(number_);
+    }
   }
 
   int get() const { return number_; }

@@ -30,7 +30,9 @@ void append_indented(std::string& out, const Json& value, size_t indent) {
   out += is_object ? '{' : '[';
   for (const Json& child : value.children) {
     out.append(&child == value.children.data() ? "\n" : ",\n").append(indent + 2, ' ');
-    if (is_object) out.append(to_json_string(child.key)).append(": ");
+    if (is_object) {
+      out.append(to_json_string(child.key)).append(": ");
+    }
     append_indented(out, child, indent + 2);
   }
   out.append("\n").append(indent, ' ').append(is_object ? "}" : "]");
@@ -60,12 +62,16 @@ std::string harmless(std::string_view text) {
 
 size_t display_width(std::string_view text) {
   size_t width = 0;
-  while (!text.empty()) width += take_width(text);
+  while (!text.empty()) {
+    width += take_width(text);
+  }
   return width;
 }
 
 std::string shortened(std::string_view text, size_t width) {
-  if (display_width(text) <= width) return std::string(text);
+  if (display_width(text) <= width) {
+    return std::string(text);
+  }
   size_t kept = 0;
   std::string_view rest = text;
   for (size_t used = take_width(rest); used < width; used += take_width(rest)) {
@@ -75,7 +81,9 @@ std::string shortened(std::string_view text, size_t width) {
 }
 
 std::string with_commas(uint64_t number) {
-  if (number < 1000) return std::to_string(number);
+  if (number < 1000) {
+    return std::to_string(number);
+  }
   return fmt::format("{},{:03}", with_commas(number / 1000), number % 1000);
 }
 

@@ -32,7 +32,9 @@ std::string program_help(std::span<const Command> commands) {
       "Filtered, sorted, paged lists on plain Redis.\n\n"
       "Usage: riffle [--redis URL] COMMAND ...\n\nCommands, each with its own --help:\n";
   for (const Command& command : commands) {
-    if (!command.example.empty()) text += help_entry(command.name, command.summary, 14);
+    if (!command.example.empty()) {
+      text += help_entry(command.name, command.summary, 14);
+    }
   }
   text += "\nSettings. Each is also a RIFFLE_* variable, and a key in the config file:\n";
   text += help_entry("--config FILE", kConfigHelp, kIndent);
@@ -50,7 +52,9 @@ std::string command_help(const Command& command) {
   for (const Parameter& parameter : command.parameters) {
     text += help_entry(usage(parameter), parameter.help, 26);
   }
-  if (!command.parameters.empty()) text += '\n';
+  if (!command.parameters.empty()) {
+    text += '\n';
+  }
   return text +
          fmt::format("`riffle --help` lists the settings, such as --redis.\n\nExample:\n  {}\n",
                      command.example);
@@ -73,7 +77,9 @@ std::string synopsis(const Command& command) {
 }
 
 std::string usage(const Parameter& parameter) {
-  if (parameter.placeholder.empty()) return std::string(parameter.name);
+  if (parameter.placeholder.empty()) {
+    return std::string(parameter.name);
+  }
   return fmt::format("{} {}", parameter.name, parameter.placeholder);
 }
 

@@ -32,7 +32,9 @@ ExitStatus run_program(std::span<const char* const> words) {
   std::optional<Invocation> invocation;
   try {
     invocation = parse_command_line(words, commands);
-    if (!invocation) return ExitStatus::success;
+    if (!invocation) {
+      return ExitStatus::success;
+    }
     Session session(load_settings(invocation->arguments));
     return invocation->command->run(invocation->arguments, session);
   } catch (const Error& error) {

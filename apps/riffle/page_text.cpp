@@ -18,8 +18,12 @@ std::string as_record(const std::string& item) {
 
 std::string items_text(const std::vector<std::string>& items) {
   io::FlatTable flat;
-  for (const std::string& item : items) flat.row(as_record(item));
-  if (flat.columns().empty()) return "";
+  for (const std::string& item : items) {
+    flat.row(as_record(item));
+  }
+  if (flat.columns().empty()) {
+    return "";
+  }
   TextTable table(flat.columns());
   for (const std::string& item : items) {
     const std::string record = as_record(item);
@@ -46,21 +50,27 @@ std::string facet_text(const Facet& facet) {
 
 std::string page_text(const Page& page) {
   std::string text = items_text(page.items);
-  for (const Facet& facet : page.facets) text += facet_text(facet);
+  for (const Facet& facet : page.facets) {
+    text += facet_text(facet);
+  }
   if (const std::optional<Explanation>& explain = page.explain) {
     text +=
         fmt::format("engine: {}\nsource: {}\nplan: {}\nround trips: {}\ntime: {:.3f} ms\n",
                     explain->engine, explain->source, harmless(explain->plan), explain->round_trips,
                     std::chrono::duration<double, std::milli>(explain->time).count());
   }
-  if (page.position) text += fmt::format("position: {}\n", with_commas(*page.position));
+  if (page.position) {
+    text += fmt::format("position: {}\n", with_commas(*page.position));
+  }
   if (page.page && page.pages > 0U) {
     text += fmt::format("page: {} of {}\n", with_commas(*page.page), with_commas(*page.pages));
   }
   if (!page.page && page.has_prev && page.start_cursor) {
     text += fmt::format("previous: --before {}\n", *page.start_cursor);
   }
-  if (page.has_next && page.end_cursor) text += fmt::format("next: --after {}\n", *page.end_cursor);
+  if (page.has_next && page.end_cursor) {
+    text += fmt::format("next: --after {}\n", *page.end_cursor);
+  }
   return text + fmt::format("total: {}\n", with_commas(page.total));
 }
 

@@ -47,8 +47,12 @@ void PrivateServer::await_server(std::chrono::milliseconds idle_timeout) const {
   std::optional<pid_t> keeper;
   for (Clock::time_point heard = Clock::now(); Clock::now() - heard < kLongestSilence;) {
     const std::string reply = folder_.ask_server("PING").value_or("");
-    if (reply.starts_with("+PONG")) return;
-    if (reply.starts_with("-LOADING")) heard = Clock::now();
+    if (reply.starts_with("+PONG")) {
+      return;
+    }
+    if (reply.starts_with("-LOADING")) {
+      heard = Clock::now();
+    }
     if (!keeper) {
       keeper = start_keeper(idle_timeout);
     } else if (waitpid(*keeper, nullptr, WNOHANG) != 0) {
@@ -63,7 +67,9 @@ void PrivateServer::await_server(std::chrono::milliseconds idle_timeout) const {
 // of ours: whoever reads this command's output must see it end when the command does.
 std::optional<pid_t> PrivateServer::start_keeper(std::chrono::milliseconds idle_timeout) const {
   const Descriptor server_lock = folder_.open_file(DataFolder::kServerLock);
-  if (flock(server_lock.get(), LOCK_EX | LOCK_NB) != 0) return std::nullopt;
+  if (flock(server_lock.get(), LOCK_EX | LOCK_NB) != 0) {
+    return std::nullopt;
+  }
   const Descriptor log = folder_.open_file(DataFolder::kLog);
   checked(ftruncate(log.get(), 0), "empty the private server's log");
   checked(fcntl(log.get(), F_SETFL, O_APPEND), "append to the private server's log");
@@ -102,7 +108,9 @@ void PrivateServer::fail(std::string_view what_happened) const {
 }
 
 bool PrivateServer::stop(const std::filesystem::path& path) {
-  if (!DataFolder::is_used(path)) return false;
+  if (!DataFolder::is_used(path)) {
+    return false;
+  }
   const DataFolder folder(path);
   const Descriptor users_lock = folder.open_file(DataFolder::kUsersLock);
   const Descriptor server_lock = folder.open_file(DataFolder::kServerLock);

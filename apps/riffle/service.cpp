@@ -29,7 +29,9 @@ void catch_stop_signals() {
 
 void allow_many_connections() {
   rlimit files{};
-  if (getrlimit(RLIMIT_NOFILE, &files) != 0) return;
+  if (getrlimit(RLIMIT_NOFILE, &files) != 0) {
+    return;
+  }
   files.rlim_cur = files.rlim_max;
   setrlimit(RLIMIT_NOFILE, &files);
 }
@@ -43,7 +45,9 @@ void warm_up(const Client& client, std::vector<WarmQuery> pending) {
         step();
         return true;
       } catch (const Error& error) {
-        if (is_first_try) tell(fmt::format("cannot {} yet: {}", job, error.what()));
+        if (is_first_try) {
+          tell(fmt::format("cannot {} yet: {}", job, error.what()));
+        }
         return false;
       }
     };
@@ -52,7 +56,9 @@ void warm_up(const Client& client, std::vector<WarmQuery> pending) {
       return succeeds("warm a query of " + warm.collection,
                       [&] { client.collection(warm.collection).keep_warm(warm.query); });
     });
-    if (is_loading && pending.empty()) return;
+    if (is_loading && pending.empty()) {
+      return;
+    }
     std::this_thread::sleep_for(std::chrono::seconds(1));
   }
 }
@@ -71,11 +77,15 @@ void serve_until_stopped(const Client& client, const Settings& settings) {
     const std::string host = options.listen.substr(0, options.listen.rfind(':'));
     tell(fmt::format("listening on http://{}:{}", host, server.port()));
     warming = std::async(std::launch::async, warm_up, client, settings.warm);
-    while (sem_wait(&stop_requests) != 0) continue;
+    while (sem_wait(&stop_requests) != 0) {
+      continue;
+    }
     tell("stopping");
   }
   // Nothing is lost with an unfinished warm-up, which may be waiting out a timeout.
-  if (warming.wait_for(std::chrono::seconds(0)) != std::future_status::ready) std::_Exit(0);
+  if (warming.wait_for(std::chrono::seconds(0)) != std::future_status::ready) {
+    std::_Exit(0);
+  }
 }
 
 }  // namespace riffle::cli

@@ -14,14 +14,18 @@ Session& Session::allow_creation() {
 }
 
 std::string Session::url() {
-  if (!settings_.redis_url.empty()) return settings_.redis_url;
+  if (!settings_.redis_url.empty()) {
+    return settings_.redis_url;
+  }
   if (!may_create_ && is_blank()) {
     throw Error(ErrorCode::unknown_collection,
                 fmt::format("there are no collections in {}; import one, or say where they are "
                             "with --redis or --data-dir",
                             data_folder()));
   }
-  if (!private_server_) private_server_.emplace(data_folder(), settings_.idle_timeout);
+  if (!private_server_) {
+    private_server_.emplace(data_folder(), settings_.idle_timeout);
+  }
   return private_server_->url();
 }
 

@@ -61,7 +61,9 @@ std::string Setting::flag() const {
 
 std::string Setting::variable() const {
   std::string name = "RIFFLE_";
-  for (const char letter : key) name += static_cast<char>(std::toupper(letter));
+  for (const char letter : key) {
+    name += static_cast<char>(std::toupper(letter));
+  }
   return name;
 }
 

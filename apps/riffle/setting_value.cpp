@@ -45,10 +45,13 @@ uint64_t parse_quantity(std::string_view text, std::span<const Unit> units, doub
   const size_t unit_start = std::min(text.find_first_not_of("0123456789."), text.size());
   const std::optional<double> number = parse_real(text.substr(0, unit_start));
   for (const Unit& unit : units) {
-    if (!number || !equals_ignoring_ascii_case(trimmed(text.substr(unit_start)), unit.name))
+    if (!number || !equals_ignoring_ascii_case(trimmed(text.substr(unit_start)), unit.name)) {
       continue;
+    }
     const double quantity = *number * static_cast<double>(unit.size);
-    if (quantity <= most) return std::llround(quantity);
+    if (quantity <= most) {
+      return std::llround(quantity);
+    }
   }
   refuse_setting(expected, text);
 }
@@ -61,7 +64,9 @@ std::string show_quantity(uint64_t quantity, std::span<const Unit> units) {
 
 std::span<const Json> parse_list(JsonParser& parser, const std::string& text) {
   const Json& list = parser.parse(text, kBadSetting);
-  if (list.kind != JsonKind::array) throw Error(kBadSetting, "expected a list");
+  if (list.kind != JsonKind::array) {
+    throw Error(kBadSetting, "expected a list");
+  }
   return list.children;
 }
 
@@ -89,11 +94,15 @@ http::ApiKey read_api_key(const Json& json) {
 
 WarmQuery read_warm_query(const Json& json) {
   const Json* collection = json.find("collection");
-  if (collection == nullptr) throw Error(kBadSetting, "each needs a \"collection\"");
+  if (collection == nullptr) {
+    throw Error(kBadSetting, "each needs a \"collection\"");
+  }
   std::string request;
   ObjectWriter writer(request);
   for (const Json& member : json.children) {
-    if (&member != collection) writer.member(member.key) += member.source;
+    if (&member != collection) {
+      writer.member(member.key) += member.source;
+    }
   }
   writer.close();
   return {std::string(collection->text), parse_query(request)};
@@ -106,7 +115,9 @@ struct SettingParser {
   template <std::unsigned_integral Count>
   void operator()(Count* target) const {
     const std::optional<int64_t> number = parse_integer(text);
-    if (!number || !std::in_range<Count>(*number)) refuse_setting("a whole number from 0", text);
+    if (!number || !std::in_range<Count>(*number)) {
+      refuse_setting("a whole number from 0", text);
+    }
     *target = static_cast<Count>(*number);
   }
 
@@ -120,28 +131,38 @@ struct SettingParser {
   }
 
   void operator()(std::optional<Engine>* target) const {
-    if (text != "local" && text != "redis") refuse_setting("local or redis", text);
+    if (text != "local" && text != "redis") {
+      refuse_setting("local or redis", text);
+    }
     *target = text == "local" ? Engine::local : Engine::redis;
   }
 
   void operator()(std::vector<std::string>* target) {
     target->clear();
     if (text.starts_with('[')) {
-      for (const Json& item : parse_list(parser, text)) target->emplace_back(item.text);
+      for (const Json& item : parse_list(parser, text)) {
+        target->emplace_back(item.text);
+      }
       return;
     }
     std::istringstream items(text);
-    for (std::string item; std::getline(items, item, ',');) target->emplace_back(trimmed(item));
+    for (std::string item; std::getline(items, item, ',');) {
+      target->emplace_back(trimmed(item));
+    }
   }
 
   void operator()(std::vector<http::ApiKey>* target) {
     target->clear();
-    for (const Json& item : parse_list(parser, text)) target->push_back(read_api_key(item));
+    for (const Json& item : parse_list(parser, text)) {
+      target->push_back(read_api_key(item));
+    }
   }
 
   void operator()(std::vector<WarmQuery>* target) {
     target->clear();
-    for (const Json& item : parse_list(parser, text)) target->push_back(read_warm_query(item));
+    for (const Json& item : parse_list(parser, text)) {
+      target->push_back(read_warm_query(item));
+    }
   }
 
   const std::string& text;

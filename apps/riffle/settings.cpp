@@ -25,7 +25,9 @@ void apply_config_file(const std::string& path, const std::vector<Setting>& tabl
     if (setting == table.end()) {
       std::vector<std::string_view> keys;
       keys.reserve(table.size());
-      for (const Setting& known : table) keys.push_back(known.key);
+      for (const Setting& known : table) {
+        keys.push_back(known.key);
+      }
       throw Error(ErrorCode::invalid_setting,
                   fmt::format("{}, line {}: unknown setting {}{}", path, entry.line,
                               excerpt(entry.key), suggestion(entry.key, keys)));
@@ -41,7 +43,9 @@ Settings load_settings(const Arguments& arguments) {
   const std::vector<Setting> table = setting_table(settings);
   const std::optional<std::string> config =
       arguments.has(kConfigFlag) ? arguments.find(kConfigFlag) : variable_value("RIFFLE_CONFIG");
-  if (config) apply_config_file(*config, table);
+  if (config) {
+    apply_config_file(*config, table);
+  }
 
   for (const Setting& setting : table) {
     if (const std::optional<std::string> flag = arguments.find(setting.flag())) {

@@ -16,7 +16,9 @@ namespace {
 
 // A JSON array is a list. Anything else, such as [abc], is a string.
 Param param_of(const std::string& value) {
-  if (!value.starts_with('[')) return value;
+  if (!value.starts_with('[')) {
+    return value;
+  }
   try {
     JsonParser parser;
     const std::string_view list = parser.parse(value, ErrorCode::invalid_request).source;
@@ -28,7 +30,9 @@ Param param_of(const std::string& value) {
 
 std::string read_text_file(const std::string& path) {
   std::string text = io::File::open(path).read_to_end();
-  if (text.starts_with(io::kByteOrderMark)) text.erase(0, io::kByteOrderMark.size());
+  if (text.starts_with(io::kByteOrderMark)) {
+    text.erase(0, io::kByteOrderMark.size());
+  }
   return text;
 }
 
@@ -38,7 +42,9 @@ Params read_param_flags(const Arguments& arguments) {
   std::map<std::string, std::vector<std::string>> values;
   for (const std::string& pair : arguments.all(kParam.name)) {
     const size_t equals = pair.find('=');
-    if (equals == std::string::npos) refuse_usage("--param takes K=V, not " + excerpt(pair));
+    if (equals == std::string::npos) {
+      refuse_usage("--param takes K=V, not " + excerpt(pair));
+    }
     values[pair.substr(0, equals)].push_back(pair.substr(equals + 1));
   }
   Params params;
@@ -76,7 +82,9 @@ Query read_query(const Arguments& arguments) {
   if (const std::optional<std::string> list = arguments.find("--fields")) {
     std::vector<std::string>& fields = query.fields.emplace();
     std::istringstream names(*list);
-    for (std::string name; std::getline(names, name, ',');) fields.emplace_back(trimmed(name));
+    for (std::string name; std::getline(names, name, ',');) {
+      fields.emplace_back(trimmed(name));
+    }
   }
   return query;
 }
@@ -90,8 +98,12 @@ Precondition read_precondition(const Arguments& arguments) {
 }
 
 void print_record(const Record& record, const Arguments& arguments) {
-  if (record.is_stale) return print_line("stale: 1");
-  if (!arguments.has(kWithVersion.name)) return print_line(record.json);
+  if (record.is_stale) {
+    return print_line("stale: 1");
+  }
+  if (!arguments.has(kWithVersion.name)) {
+    return print_line(record.json);
+  }
   std::string json;
   ObjectWriter writer(json);
   append_quoted(writer.member("id"), record.id.text());
@@ -116,8 +128,9 @@ std::string read_schema(const Arguments& arguments) {
 
 std::vector<Parameter> joined(std::initializer_list<std::vector<Parameter>> groups) {
   std::vector<Parameter> all;
-  for (const std::vector<Parameter>& group : groups)
+  for (const std::vector<Parameter>& group : groups) {
     all.insert(all.end(), group.begin(), group.end());
+  }
   return all;
 }
 

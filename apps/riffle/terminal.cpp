@@ -19,7 +19,9 @@ namespace {
 std::atomic<bool> is_bar_shown = false;
 
 void erase_bar() {
-  if (is_bar_shown.exchange(false)) std::fputs("\r\x1B[K", stderr);
+  if (is_bar_shown.exchange(false)) {
+    std::fputs("\r\x1B[K", stderr);
+  }
 }
 
 }  // namespace
@@ -43,10 +45,16 @@ void tell(std::string_view message) {
 
 void point_into(std::string_view filter, size_t position) {
   constexpr size_t kContext = 48;  // Characters on each side.
-  if (filter.empty() || !is_utf8(filter)) return;
-  for (; position > kContext; --position) take_code_point(filter);
+  if (filter.empty() || !is_utf8(filter)) {
+    return;
+  }
+  for (; position > kContext; --position) {
+    take_code_point(filter);
+  }
   std::string_view rest = filter;
-  for (; position > 1 && !rest.empty(); --position) take_code_point(rest);
+  for (; position > 1 && !rest.empty(); --position) {
+    take_code_point(rest);
+  }
   const std::string before = harmless(filter.substr(0, filter.size() - rest.size()));
   const std::string picture =
       fmt::format("  {}{}\n  {}^\n", before, shortened(harmless(rest), kContext),
@@ -60,7 +68,9 @@ void show_progress(std::string_view activity, std::optional<double> fraction) {
   static const bool is_terminal = isatty(STDERR_FILENO) != 0;
   static auto last_drawn = std::chrono::steady_clock::now();
   const auto now = std::chrono::steady_clock::now();
-  if (!is_terminal || now - last_drawn < kInterval) return;
+  if (!is_terminal || now - last_drawn < kInterval) {
+    return;
+  }
   last_drawn = now;
 
   std::string line = fmt::format("\r\x1B[K{}", activity);
@@ -78,7 +88,9 @@ void show_progress(std::string_view activity, std::optional<double> fraction) {
 std::optional<size_t> terminal_width() {
   constexpr size_t kUsualWidth = 80;
   winsize size{};
-  if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) != 0) return std::nullopt;
+  if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) != 0) {
+    return std::nullopt;
+  }
   return size.ws_col > 0 ? size.ws_col : kUsualWidth;
 }
 

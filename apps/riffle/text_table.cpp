@@ -20,7 +20,9 @@ void end_table_line(std::string& text) {
 }  // namespace
 
 TextTable::TextTable(const std::vector<std::string>& header) : columns_(header.size()) {
-  for (const std::string& name : header) add_cell(name, true);
+  for (const std::string& name : header) {
+    add_cell(name, true);
+  }
 }
 
 void TextTable::add_cell(std::string_view text, bool is_number) {
@@ -41,12 +43,20 @@ std::string TextTable::render(std::optional<size_t> width) const {
       text += columns_[column].has_text ? cell + padding : padding + cell;
       text.append(kColumnGap, ' ');
     }
-    if (column + 1 == columns_.size()) end_table_line(text);
-    if (index + 1 != columns_.size()) continue;
-    for (const size_t rule : widths) text.append(rule, '-').append(kColumnGap, ' ');
+    if (column + 1 == columns_.size()) {
+      end_table_line(text);
+    }
+    if (index + 1 != columns_.size()) {
+      continue;
+    }
+    for (const size_t rule : widths) {
+      text.append(rule, '-').append(kColumnGap, ' ');
+    }
     end_table_line(text);
   }
-  if (widths.size() == columns_.size()) return text;
+  if (widths.size() == columns_.size()) {
+    return text;
+  }
   return text + fmt::format("({} of {} columns fit; see --fields and --json)\n", widths.size(),
                             columns_.size());
 }
@@ -56,18 +66,26 @@ std::vector<size_t> TextTable::fitted_widths(std::optional<size_t> width) const 
   constexpr size_t kNarrowest = 16;
   std::vector<size_t> widths;
   widths.reserve(columns_.size());
-  for (const Column& column : columns_) widths.push_back(column.width);
-  if (!width) return widths;
+  for (const Column& column : columns_) {
+    widths.push_back(column.width);
+  }
+  if (!width) {
+    return widths;
+  }
   const auto fits = [&] {
     const size_t gaps = (widths.size() - 1) * kColumnGap;
     return std::accumulate(widths.begin(), widths.end(), gaps) <= *width;
   };
   for (size_t cap = *width; cap >= kNarrowest && !fits(); --cap) {
     for (size_t column = 0; column < widths.size(); ++column) {
-      if (columns_[column].has_text) widths[column] = std::min(widths[column], cap);
+      if (columns_[column].has_text) {
+        widths[column] = std::min(widths[column], cap);
+      }
     }
   }
-  while (widths.size() > 1 && !fits()) widths.pop_back();
+  while (widths.size() > 1 && !fits()) {
+    widths.pop_back();
+  }
   return widths;
 }
 

@@ -11,14 +11,20 @@ namespace riffle::io {
 CellColumn::CellColumn(std::string_view name, const Schema& schema, Notation notation)
     : name(name), key(to_json_string(name) + ':'), notation(std::move(notation)) {
   const std::optional<Column> column = schema.find(name);
-  if (column && *column != schema.created_column()) field = &schema.field(*column);
+  if (column && *column != schema.created_column()) {
+    field = &schema.field(*column);
+  }
 }
 
 void CellRecord::add(const CellColumn& column, std::string_view cell) {
   const Field* field = column.field;
   const bool is_typed = field != nullptr && (field->is_list || !is_string(field->type));
-  if (is_typed) cell = trimmed(cell);
-  if (cell.empty()) return;
+  if (is_typed) {
+    cell = trimmed(cell);
+  }
+  if (cell.empty()) {
+    return;
+  }
   json_ += json_.empty() ? '{' : ',';
   json_ += column.key;
   if (!is_typed) {
@@ -57,8 +63,12 @@ void CellRecord::append_list(const CellColumn& column, std::string_view cell) {
     const size_t end = cell.find(separator);
     const std::string_view element = trimmed(cell.substr(0, end));
     cell.remove_prefix(end == std::string_view::npos ? cell.size() : end + separator.size());
-    if (element.empty()) continue;
-    if (json_.back() != '[') json_ += ',';
+    if (element.empty()) {
+      continue;
+    }
+    if (json_.back() != '[') {
+      json_ += ',';
+    }
     append_plain(column, element);
   }
   json_ += ']';
@@ -66,10 +76,16 @@ void CellRecord::append_list(const CellColumn& column, std::string_view cell) {
 
 void CellRecord::append_plain(const CellColumn& column, std::string_view cell) {
   const Type type = column.field->type;
-  if (type == Type::integer || type == Type::real) return append_number(column, cell);
-  if (type == Type::timestamp) return append_time(column, cell);
+  if (type == Type::integer || type == Type::real) {
+    return append_number(column, cell);
+  }
+  if (type == Type::timestamp) {
+    return append_time(column, cell);
+  }
   const std::optional<bool> truth = type == Type::boolean ? spelled_boolean(cell) : std::nullopt;
-  if (!truth) return append_quoted(json_, cell);
+  if (!truth) {
+    return append_quoted(json_, cell);
+  }
   json_ += *truth ? "true" : "false";
 }
 
@@ -90,15 +106,21 @@ void CellRecord::append_number(const CellColumn& column, std::string_view cell) 
 }
 
 void CellRecord::append_time(const CellColumn& column, std::string_view cell) {
-  if (!with_year_first(cell, DateOrder::day_first)) return append_quoted(json_, cell);
+  if (!with_year_first(cell, DateOrder::day_first)) {
+    return append_quoted(json_, cell);
+  }
   const std::optional<std::string> reordered = with_year_first(cell, column.notation.date_order);
-  if (reordered) return append_quoted(json_, *reordered);
+  if (reordered) {
+    return append_quoted(json_, *reordered);
+  }
   refuse(column, cell,
          "needs the order of day and month: pass --date-order dmy or --date-order mdy");
 }
 
 void CellRecord::refuse(const CellColumn& column, std::string_view cell, std::string_view cause) {
-  if (refusal_) return;
+  if (refusal_) {
+    return;
+  }
   refusal_ = fmt::format("field {}: {} {}", excerpt(column.name), excerpt(cell), cause);
 }
 

@@ -55,7 +55,9 @@ void Comparison::list(const Collection& collection) {
     for (const std::string& json : batch) {
       const Json& record = parser_.parse(json, ErrorCode::data_loss);
       std::string id(Row(packer_.pack_declared(record)).id());
-      if (schema_.adds_id()) ids_by_content_[digest_of(with_blank_id(record))].push_back(id);
+      if (schema_.adds_id()) {
+        ids_by_content_[digest_of(with_blank_id(record))].push_back(id);
+      }
       entries_[std::move(id)] = {.stored = digest_of(json), .is_stored = true};
     }
   }
@@ -67,7 +69,9 @@ void Comparison::add(Place place, std::string_view json) {
     compare(json);
     ++source_records_;
   } catch (const Error& error) {
-    if (error.code() == ErrorCode::internal) throw;
+    if (error.code() == ErrorCode::internal) {
+      throw;
+    }
     refuse(std::move(place), std::string(is_utf8(json) ? error.what() : kNotUtf8));
   }
 }
@@ -92,7 +96,9 @@ void Comparison::compare(std::string_view json) {
   if (schema_.version()) {
     const std::optional<std::string_view> value = row[*schema_.version()].value();
     const int64_t version = value ? decode_integer(*value) : INT64_MIN;
-    if (version < entry.source_version) return;
+    if (version < entry.source_version) {
+      return;
+    }
     entry.source_version = version;
   }
   entry.is_in_source = true;
@@ -112,7 +118,9 @@ void Comparison::visit_missing_and_changed(const DifferenceVisitor& visit) {
     const std::string id = read_sized(spool_);
     std::string json = read_sized(spool_);
     if (schema_.adds_id() && id.empty()) {
-      if (!claim_equal_record(json)) visit({.kind = Kind::missing, .json = std::move(json)});
+      if (!claim_equal_record(json)) {
+        visit({.kind = Kind::missing, .json = std::move(json)});
+      }
     } else if (const Entry& entry = entries_.at(id); entry.spooled_as == number) {
       visit({entry.is_stored ? Kind::changed : Kind::missing, id_text(id), std::move(json),
              entry.stored});
@@ -123,9 +131,13 @@ void Comparison::visit_missing_and_changed(const DifferenceVisitor& visit) {
 bool Comparison::claim_equal_record(std::string_view json) {
   const auto equal =
       ids_by_content_.find(digest_of(with_blank_id(parser_.parse(json, ErrorCode::internal))));
-  if (equal == ids_by_content_.end()) return false;
+  if (equal == ids_by_content_.end()) {
+    return false;
+  }
   for (std::vector<std::string>& ids = equal->second; !ids.empty(); ids.pop_back()) {
-    if (!std::exchange(entries_.at(ids.back()).is_in_source, true)) return true;
+    if (!std::exchange(entries_.at(ids.back()).is_in_source, true)) {
+      return true;
+    }
   }
   return false;
 }
@@ -133,7 +145,9 @@ bool Comparison::claim_equal_record(std::string_view json) {
 void Comparison::visit_extra(const DifferenceVisitor& visit) const {
   std::vector<std::pair<std::string_view, Digest>> extra;
   for (const auto& [id, entry] : entries_) {
-    if (!entry.is_in_source) extra.emplace_back(id, entry.stored);
+    if (!entry.is_in_source) {
+      extra.emplace_back(id, entry.stored);
+    }
   }
   std::ranges::sort(extra);
   for (const auto& [id, stored] : extra) {

@@ -22,14 +22,20 @@ void append_text_cell(std::string& out, std::string_view text) {
   const bool needs_quotes = std::ranges::any_of(text, [](char byte) {
     return byte == ',' || byte == '"' || byte == ';' || static_cast<unsigned char>(byte) < ' ';
   });
-  if (needs_quotes) out += '"';
-  if (could_run_as_formula(text)) out += '\'';
+  if (needs_quotes) {
+    out += '"';
+  }
+  if (could_run_as_formula(text)) {
+    out += '\'';
+  }
   for (size_t quote = text.find('"'); quote != std::string_view::npos; quote = text.find('"')) {
     out.append(text.substr(0, quote)).append("\"\"");
     text.remove_prefix(quote + 1);
   }
   out += text;
-  if (needs_quotes) out += '"';
+  if (needs_quotes) {
+    out += '"';
+  }
 }
 
 }  // namespace
@@ -41,7 +47,9 @@ bool CsvExport::append_next(Export& records, std::string& out) {
     return true;
   }
   for (size_t end = unwritten_.find('\0'); end == std::string::npos; end = unwritten_.find('\0')) {
-    if (spool_->read(unwritten_, size_t{256} << 10) == 0) return false;
+    if (spool_->read(unwritten_, size_t{256} << 10) == 0) {
+      return false;
+    }
   }
   std::string_view rest = unwritten_;
   for (size_t end = rest.find('\0'); end != std::string_view::npos; end = rest.find('\0')) {
@@ -66,13 +74,17 @@ void CsvExport::spool(Export& records) {
     }
   }
   spool_->seek(0);
-  for (const std::string& name : expected_columns_) table_.ensure_column(name);
+  for (const std::string& name : expected_columns_) {
+    table_.ensure_column(name);
+  }
 }
 
 void CsvExport::append_header(std::string& out) const {
   out += kByteOrderMark;
   for (const std::string& name : table_.columns()) {
-    if (&name != &table_.columns().front()) out += ',';
+    if (&name != &table_.columns().front()) {
+      out += ',';
+    }
     append_text_cell(out, name);
   }
   out += "\r\n";
@@ -81,8 +93,12 @@ void CsvExport::append_header(std::string& out) const {
 void CsvExport::append_row(std::string& out, std::string_view record) {
   const std::vector<const Json*>& row = table_.row(record);
   for (size_t column = 0; column < row.size(); ++column) {
-    if (column > 0) out += ',';
-    if (row[column] == nullptr) continue;
+    if (column > 0) {
+      out += ',';
+    }
+    if (row[column] == nullptr) {
+      continue;
+    }
     if (row[column]->kind == JsonKind::number) {
       out += row[column]->text;
     } else {

@@ -20,11 +20,17 @@ using Rows = std::span<const SampleRow>;
 
 // The field that is called `header`, if need be in another letter case, or null.
 const Field* field_for_header(std::string_view header, const Schema& schema) {
-  if (header == kCreatedName) return nullptr;
-  if (const std::optional<Column> column = schema.find(header)) return &schema.field(*column);
+  if (header == kCreatedName) {
+    return nullptr;
+  }
+  if (const std::optional<Column> column = schema.find(header)) {
+    return &schema.field(*column);
+  }
   const std::string folded_header = folded(header);
   for (Column column = 0; column < schema.created_column(); ++column) {
-    if (folded(schema.field(column).name) == folded_header) return &schema.field(column);
+    if (folded(schema.field(column).name) == folded_header) {
+      return &schema.field(column);
+    }
   }
   return nullptr;
 }
@@ -58,13 +64,19 @@ const SampleRow& header_by_shape(const CsvSample& sample) {
   const size_t extent = sample.usual_extent();
   const auto wide =
       std::ranges::find_if(rows, [&](const SampleRow& row) { return row.cells.size() >= extent; });
-  if (wide == rows.begin() || !rows.front().fault.empty()) return rows.front();
+  if (wide == rows.begin() || !rows.front().fault.empty()) {
+    return rows.front();
+  }
 
   const SampleRow& above = *(wide - 1);
   const bool is_set_apart = wide->line > above.line + 1;
   const bool heads_numbers = above.cells.size() == 1 && std::any_of(wide, rows.end(), has_number);
-  if (!has_number(*wide) && (is_set_apart || heads_numbers)) return *wide;
-  if (rows.front().width >= extent) return rows.front();
+  if (!has_number(*wide) && (is_set_apart || heads_numbers)) {
+    return *wide;
+  }
+  if (rows.front().width >= extent) {
+    return rows.front();
+  }
   refuse_layout(wide->line,
                 fmt::format("the row has {} cells, but line {} has {}; say which line is the "
                             "header with --header-line, or choose another --delimiter",
@@ -75,7 +87,9 @@ const SampleRow& find_header(const CsvSample& sample, const FileOptions& options
                              const Schema* schema) {
   if (options.header_line) {
     const auto row = std::ranges::find(sample.rows, *options.header_line, &SampleRow::line);
-    if (row == sample.rows.end()) refuse_layout(*options.header_line, "there is no header here");
+    if (row == sample.rows.end()) {
+      refuse_layout(*options.header_line, "there is no header here");
+    }
     return *row;
   }
   const bool by_names = schema != nullptr && options.column_names.empty();
@@ -91,7 +105,9 @@ void check_names(const CsvLayout& layout, Rows body) {
     };
     if (name.empty()) {
       const auto row = std::ranges::find_if(body, is_filled);
-      if (row != body.end()) refuse_layout(row->line, unnamed_column(index));
+      if (row != body.end()) {
+        refuse_layout(row->line, unnamed_column(index));
+      }
       continue;
     }
     if (const auto [first, is_new] = seen.emplace(name, index); !is_new) {
@@ -109,17 +125,23 @@ DecimalMark proven_mark(Rows body, size_t index, bool is_declared, char delimite
   bool point = false;
   bool comma = false;
   for (const SampleRow& row : body) {
-    if (index >= row.cells.size() || row.cells[index].empty()) continue;
+    if (index >= row.cells.size() || row.cells[index].empty()) {
+      continue;
+    }
     const std::string& cell = row.cells[index];
     const bool as_point = ungrouped_number(cell, DecimalMark::point).has_value();
     const bool as_comma = ungrouped_number(cell, DecimalMark::comma).has_value();
-    if (!as_point && !as_comma && !is_declared) return DecimalMark::unknown;
+    if (!as_point && !as_comma && !is_declared) {
+      return DecimalMark::unknown;
+    }
     const auto has_fraction = [&](char mark) { return cell.find(mark) != std::string::npos; };
     point = point || (as_point && !as_comma && (is_declared || has_fraction('.')));
     comma = comma ||
             (as_comma && !as_point && (is_declared || (has_fraction(',') && delimiter != ',')));
   }
-  if (point == comma) return DecimalMark::unknown;
+  if (point == comma) {
+    return DecimalMark::unknown;
+  }
   return point ? DecimalMark::point : DecimalMark::comma;
 }
 
@@ -131,13 +153,17 @@ void find_decimal_marks(CsvLayout& layout, Rows body, const Schema* schema) {
     const Field* field = schema != nullptr ? field_for_header(heading.name, *schema) : nullptr;
     const bool is_declared = field != nullptr && !field->is_list &&
                              (field->type == Type::integer || field->type == Type::real);
-    if (schema != nullptr && !is_declared) continue;
+    if (schema != nullptr && !is_declared) {
+      continue;
+    }
     heading.notation.decimal_mark = proven_mark(body, index, is_declared, layout.dialect.delimiter);
     has_commas = has_commas || heading.notation.decimal_mark == DecimalMark::comma;
   }
   for (CsvLayout::Heading& heading : layout.headings) {
     DecimalMark& mark = heading.notation.decimal_mark;
-    if (has_commas && mark == DecimalMark::unknown) mark = DecimalMark::comma;
+    if (has_commas && mark == DecimalMark::unknown) {
+      mark = DecimalMark::comma;
+    }
   }
 }
 
@@ -148,11 +174,15 @@ CsvLayout CsvLayout::find(std::string_view text, const FileOptions& options, con
   const CsvSample sample = CsvSample::read(text, options.delimiter);
   CsvLayout layout{sample.dialect, 0, {}};
   Rows body = sample.rows;
-  if (body.empty()) return layout;
+  if (body.empty()) {
+    return layout;
+  }
 
   if (options.header_line != uint64_t{0}) {
     const SampleRow& header = find_header(sample, options, schema);
-    if (!header.fault.empty()) refuse_layout(header.line, header.fault);
+    if (!header.fault.empty()) {
+      refuse_layout(header.line, header.fault);
+    }
     if (&header != &body.front() && !options.header_line) {
       reporter.notice(fmt::format(
           "line {} is the header, and what is above it is skipped; --header-line names another",
@@ -165,7 +195,9 @@ CsvLayout CsvLayout::find(std::string_view text, const FileOptions& options, con
     }
     body = body.subspan(&header - body.data() + 1);
     layout.header_line = header.line;
-    for (const std::string& name : header.cells) layout.headings.push_back({name, {}});
+    for (const std::string& name : header.cells) {
+      layout.headings.push_back({name, {}});
+    }
     layout.headings.resize(header.width);
   }
   for (const auto& [position, name] : options.column_names) {
@@ -174,7 +206,9 @@ CsvLayout CsvLayout::find(std::string_view text, const FileOptions& options, con
   }
   for (Heading& heading : layout.headings) {
     const Field* field = schema != nullptr ? field_for_header(heading.name, *schema) : nullptr;
-    if (field != nullptr) heading.name = field->name;
+    if (field != nullptr) {
+      heading.name = field->name;
+    }
     heading.notation = options.notation;
   }
   check_names(layout, body);

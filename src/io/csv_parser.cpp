@@ -43,12 +43,16 @@ void CsvParser::feed(std::string_view block) {
   while (!block.empty()) {
     if (skipping_line_) {
       const size_t line_end = block.find_first_of("\r\n");
-      if (line_end == std::string_view::npos) return;
+      if (line_end == std::string_view::npos) {
+        return;
+      }
       block.remove_prefix(line_end);
       skipping_line_ = false;
     }
     block.remove_prefix(parse(block, kStrict));
-    if (block.empty()) break;
+    if (block.empty()) {
+      break;
+    }
     if (parser_.quoted != 0) {
       abandon_row(
           "a quoted cell goes on after its closing quote; write a quote inside one as \"\"");
@@ -69,14 +73,20 @@ void CsvParser::finish() {
   if (csv_fini(&parser_, on_cell, on_line_end, this) != 0) {
     abandon_row("a quote is never closed, so the rest of the file could not be read");
   }
-  if (failure_) std::rethrow_exception(failure_);
+  if (failure_) {
+    std::rethrow_exception(failure_);
+  }
 }
 
 size_t CsvParser::parse(std::string_view bytes, unsigned char options) {
   csv_set_opts(&parser_, options);
   const size_t parsed = csv_parse(&parser_, bytes.data(), bytes.size(), on_cell, on_line_end, this);
-  if (failure_) std::rethrow_exception(failure_);
-  if (csv_error(&parser_) == CSV_ENOMEM) throw std::bad_alloc();
+  if (failure_) {
+    std::rethrow_exception(failure_);
+  }
+  if (csv_error(&parser_) == CSV_ENOMEM) {
+    throw std::bad_alloc();
+  }
   return parsed;
 }
 
@@ -90,7 +100,9 @@ void CsvParser::on_cell(void* bytes, size_t size, void* self) {
 void CsvParser::on_line_end(int terminator, void* self) {
   auto& parser = *static_cast<CsvParser*>(self);
   try {
-    if (!parser.failure_) parser.end_row(terminator);
+    if (!parser.failure_) {
+      parser.end_row(terminator);
+    }
   } catch (...) {
     parser.failure_ = std::current_exception();
   }
@@ -99,7 +111,9 @@ void CsvParser::on_line_end(int terminator, void* self) {
 void CsvParser::end_row(int terminator) {
   const bool completes_crlf = after_carriage_return_ && terminator == '\n' && text_.empty();
   after_carriage_return_ = terminator == '\r';
-  if (completes_crlf) return;
+  if (completes_crlf) {
+    return;
+  }
 
   row_.line = line_;
   row_.cells.clear();
@@ -111,7 +125,9 @@ void CsvParser::end_row(int terminator) {
       start = end + 1;
     }
   }
-  if (!trimmed(text_).empty()) handler_(row_);
+  if (!trimmed(text_).empty()) {
+    handler_(row_);
+  }
   line_ += 1 + count_line_ends(text_);
   text_.clear();
   cell_ends_.clear();

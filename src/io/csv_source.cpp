@@ -14,13 +14,19 @@ namespace {
 
 // A row of another width has lost or gained a delimiter, so its cells may be in the wrong columns.
 std::optional<std::string> misfit(const CsvRow& row, const CsvLayout& layout) {
-  if (!row.fault.empty()) return std::string(row.fault);
+  if (!row.fault.empty()) {
+    return std::string(row.fault);
+  }
   const size_t columns = layout.headings.size();
   for (size_t index = 0; index < std::max(columns, row.cells.size()); ++index) {
     const bool is_named = index < columns && !layout.headings[index].name.empty();
     const bool has_cell = index < row.cells.size();
-    if (is_named ? has_cell : !has_cell || trimmed(row.cells[index]).empty()) continue;
-    if (has_cell && (index < columns || layout.header_line == 0)) return unnamed_column(index);
+    if (is_named ? has_cell : !has_cell || trimmed(row.cells[index]).empty()) {
+      continue;
+    }
+    if (has_cell && (index < columns || layout.header_line == 0)) {
+      return unnamed_column(index);
+    }
     return fmt::format("the row has {} cell{}, but the header has {}", row.cells.size(),
                        row.cells.size() == 1 ? "" : "s", columns);
   }
@@ -36,7 +42,9 @@ std::string CsvSource::infer_schema(const std::optional<std::string>& id) {
   const auto accept = [&](const CsvRow& row) {
     for (size_t index = 0; index < headings.size(); ++index) {
       const CsvLayout::Heading& heading = headings[index];
-      if (heading.name.empty()) continue;
+      if (heading.name.empty()) {
+        continue;
+      }
       inference.add_cell(heading.name, row.cells[index], heading.notation);
     }
     inference.end_record();
@@ -47,7 +55,9 @@ std::string CsvSource::infer_schema(const std::optional<std::string>& id) {
 }
 
 void CsvSource::read(const Schema& schema, RecordSink& sink) {
-  if (!layout_) layout_ = CsvLayout::find(text_.sample(), options_, &schema, reporter_);
+  if (!layout_) {
+    layout_ = CsvLayout::find(text_.sample(), options_, &schema, reporter_);
+  }
   std::vector<CellColumn> columns;
   for (const CsvLayout::Heading& heading : layout_->headings) {
     columns.emplace_back(heading.name, schema, heading.notation);
@@ -55,7 +65,9 @@ void CsvSource::read(const Schema& schema, RecordSink& sink) {
   CellRecord record;
   const auto accept = [&](const CsvRow& row) {
     for (size_t index = 0; index < columns.size(); ++index) {
-      if (!columns[index].name.empty()) record.add(columns[index], row.cells[index]);
+      if (!columns[index].name.empty()) {
+        record.add(columns[index], row.cells[index]);
+      }
     }
     record.finish({row.line}, sink);
   };
@@ -67,7 +79,9 @@ void CsvSource::read(const Schema& schema, RecordSink& sink) {
 void CsvSource::read_rows(TextReader::Pass pass, const CsvParser::Handler& accept,
                           const Refuser& refuse) {
   CsvParser parser(layout_->dialect, [&](const CsvRow& row) {
-    if (row.line <= layout_->header_line) return;
+    if (row.line <= layout_->header_line) {
+      return;
+    }
     if (std::optional<std::string> cause = misfit(row, *layout_)) {
       refuse({row.line}, std::move(*cause));
     } else {

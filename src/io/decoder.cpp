@@ -30,7 +30,9 @@ void Decoder::decode(std::string& block, bool is_last) {
   size_t output_left = block.size();
   const bool stopped = iconv(converter_, &input, &input_left, &output, &output_left) == SIZE_MAX;
   const bool failed = stopped && (errno != EINVAL || is_last);
-  if (is_last) iconv(converter_, nullptr, nullptr, &output, &output_left);
+  if (is_last) {
+    iconv(converter_, nullptr, nullptr, &output, &output_left);
+  }
 
   block.resize(block.size() - output_left);
   undecoded_.erase(0, undecoded_.size() - input_left);

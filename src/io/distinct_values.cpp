@@ -20,9 +20,13 @@ void DistinctValues::add(std::string_view value) {
 }
 
 uint64_t DistinctValues::count_repeats() {
-  if (!std::is_sorted(codes_.begin(), codes_.end())) std::sort(codes_.begin(), codes_.end());
+  if (!std::is_sorted(codes_.begin(), codes_.end())) {
+    std::sort(codes_.begin(), codes_.end());
+  }
   uint64_t repeats = 0;
-  for (size_t i = 1; i < codes_.size(); ++i) repeats += codes_[i] == codes_[i - 1] ? 1 : 0;
+  for (size_t i = 1; i < codes_.size(); ++i) {
+    repeats += codes_[i] == codes_[i - 1] ? 1 : 0;
+  }
   return repeats;
 }
 

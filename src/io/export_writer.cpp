@@ -10,7 +10,9 @@ namespace riffle::io {
 namespace {
 
 std::vector<std::string> expected_columns(const Collection& collection, const Query& query) {
-  if (query.fields) return *query.fields;
+  if (query.fields) {
+    return *query.fields;
+  }
   const Schema schema = Schema::parse(collection.describe().schema);
   std::vector<std::string> names;
   for (Column column = 0; column < schema.created_column(); ++column) {
@@ -33,7 +35,9 @@ ExportWriter& ExportWriter::operator=(ExportWriter&&) noexcept = default;
 ExportWriter::~ExportWriter() = default;
 
 bool ExportWriter::append_next(std::string& out) {
-  if (csv_) return csv_->append_next(records_, out);
+  if (csv_) {
+    return csv_->append_next(records_, out);
+  }
   const std::vector<std::string> batch = records_.next();
   for (const std::string& record : batch) {
     const bool has_line_ends =

@@ -16,7 +16,9 @@ bool is_time(const std::optional<std::string>& text) {
 size_t significant_digits(std::string_view number) {
   number = number.substr(0, number.find_first_of("eE"));
   const size_t first = number.find_first_of("123456789");
-  if (first == std::string_view::npos) return 0;
+  if (first == std::string_view::npos) {
+    return 0;
+  }
   number = number.substr(first, number.find_last_of("123456789") + 1 - first);
   return number.size() - std::ranges::count(number, '.');
 }
@@ -25,9 +27,13 @@ size_t significant_digits(std::string_view number) {
 
 void FieldEvidence::add_cell(std::string_view cell, const Notation& notation) {
   has_cell_ = true;
-  if (cell.size() > limits::kIndexedStringBytes) kinds_ |= kOversized;
+  if (cell.size() > limits::kIndexedStringBytes) {
+    kinds_ |= kOversized;
+  }
   cell = trimmed(cell);
-  if (cell.empty()) return;
+  if (cell.empty()) {
+    return;
+  }
   ++count_;
   if ((kinds_ & kString) != 0) {
     numbers_ += is_json_number(cell) ? 1 : 0;
@@ -35,16 +41,24 @@ void FieldEvidence::add_cell(std::string_view cell, const Notation& notation) {
   }
   const Kind kind = kind_of_cell(cell, notation);
   kinds_ |= kind;
-  if ((kind & (kInteger | kWideInteger | kReal)) != 0) ++numbers_;
-  if (kind == kString) first_string_ = excerpt(cell);
+  if ((kind & (kInteger | kWideInteger | kReal)) != 0) {
+    ++numbers_;
+  }
+  if (kind == kString) {
+    first_string_ = excerpt(cell);
+  }
 }
 
 void FieldEvidence::add_value(const Json& value, bool in_list) {
   ++count_;
   (in_list ? in_list_ : outside_list_) = true;
   if (value.kind == JsonKind::string) {
-    if (value.text.size() > limits::kIndexedStringBytes) kinds_ |= kOversized;
-    if ((kinds_ & kString) == 0) kinds_ |= kind_of_string(value.text);
+    if (value.text.size() > limits::kIndexedStringBytes) {
+      kinds_ |= kOversized;
+    }
+    if ((kinds_ & kString) == 0) {
+      kinds_ |= kind_of_string(value.text);
+    }
   } else if (value.kind == JsonKind::number || value.kind == JsonKind::boolean) {
     has_literal_ = true;
     kinds_ |= value.kind == JsonKind::number ? kind_of_number(value.text, true) : kBoolean;
@@ -54,26 +68,44 @@ void FieldEvidence::add_value(const Json& value, bool in_list) {
 }
 
 std::optional<Type> FieldEvidence::type() const {
-  if ((kinds_ & (kOversized | kObject)) != 0 || (in_list_ && outside_list_)) return std::nullopt;
-  if (only(kTime)) return Type::timestamp;
+  if ((kinds_ & (kOversized | kObject)) != 0 || (in_list_ && outside_list_)) {
+    return std::nullopt;
+  }
+  if (only(kTime)) {
+    return Type::timestamp;
+  }
   if (has_cell_ || has_literal_) {
-    if (only(kInteger | kWideInteger)) return Type::integer;
-    if (only(kInteger | kReal)) return Type::real;
-    if (only(kBoolean)) return Type::boolean;
+    if (only(kInteger | kWideInteger)) {
+      return Type::integer;
+    }
+    if (only(kInteger | kReal)) {
+      return Type::real;
+    }
+    if (only(kBoolean)) {
+      return Type::boolean;
+    }
   }
   return has_literal_ ? std::nullopt : std::optional(Type::text);
 }
 
 std::optional<Type> FieldEvidence::id_type() const {
   const std::optional<Type> plain = type();
-  if (!plain || in_list_) return std::nullopt;
-  if (*plain == Type::integer) return plain;
+  if (!plain || in_list_) {
+    return std::nullopt;
+  }
+  if (*plain == Type::integer) {
+    return plain;
+  }
   return has_literal_ ? std::nullopt : std::optional(Type::keyword);
 }
 
 std::optional<std::string> FieldEvidence::remark() const {
-  if ((kinds_ & kOversized) != 0) return "is not indexed: it has a string of more than 64 KiB";
-  if (!type()) return "is not indexed: no one type holds all of its values exactly";
+  if ((kinds_ & kOversized) != 0) {
+    return "is not indexed: it has a string of more than 64 KiB";
+  }
+  if (!type()) {
+    return "is not indexed: no one type holds all of its values exactly";
+  }
   if ((kinds_ & kUnreadNumber) != 0 && only(kUnreadNumber | kInteger | kReal)) {
     return "stays text; if it holds numbers, pass --decimal point or --decimal comma";
   }
@@ -94,7 +126,9 @@ FieldEvidence::Kind FieldEvidence::kind_of_number(std::string_view number, bool 
   const auto is_whole = [](char byte) { return byte == '-' || (byte >= '0' && byte <= '9'); };
   if (std::ranges::all_of(number, is_whole)) {
     const std::optional<int64_t> integer = parse_integer(number);
-    if (!integer) return kString;
+    if (!integer) {
+      return kString;
+    }
     return *integer > kExactInDouble || *integer < -kExactInDouble ? kWideInteger : kInteger;
   }
   const bool is_short = number.size() <= kDoubleDigits;
@@ -103,22 +137,32 @@ FieldEvidence::Kind FieldEvidence::kind_of_number(std::string_view number, bool 
 }
 
 FieldEvidence::Kind FieldEvidence::kind_of_string(std::string_view text) {
-  if (is_json_number(text)) return kind_of_number(text, false);
-  if (text == "true" || text == "false") return kBoolean;
+  if (is_json_number(text)) {
+    return kind_of_number(text, false);
+  }
+  if (text == "true" || text == "false") {
+    return kBoolean;
+  }
   return parse_timestamp(text, TimeZone()) ? kTime : kString;
 }
 
 FieldEvidence::Kind FieldEvidence::kind_of_cell(std::string_view cell, const Notation& notation) {
   const DecimalMark mark = notation.decimal_mark;
-  if (mark != DecimalMark::comma && is_json_number(cell)) return kind_of_number(cell, false);
+  if (mark != DecimalMark::comma && is_json_number(cell)) {
+    return kind_of_number(cell, false);
+  }
   if (equals_ignoring_ascii_case(cell, "true") || equals_ignoring_ascii_case(cell, "false")) {
     return kBoolean;
   }
-  if (parse_timestamp(cell, TimeZone())) return kTime;
+  if (parse_timestamp(cell, TimeZone())) {
+    return kTime;
+  }
   if (const std::optional<std::string> number = ungrouped_number(cell, mark)) {
     return is_json_number(*number) ? kind_of_number(*number, false) : kString;
   }
-  if (is_time(with_year_first(cell, notation.date_order))) return kTime;
+  if (is_time(with_year_first(cell, notation.date_order))) {
+    return kTime;
+  }
   if (ungrouped_number(cell, DecimalMark::point) || ungrouped_number(cell, DecimalMark::comma)) {
     return kUnreadNumber;
   }

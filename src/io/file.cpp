@@ -20,13 +20,21 @@ File::File(std::FILE* stream, std::string name) : stream_(stream), name_(std::mo
     throw Error(ErrorCode::invalid_request,
                 fmt::format("cannot open {}: {}", name_, std::strerror(errno)));
   }
-  if (fstat(fileno(stream), &status) != 0) return;
-  if (S_ISDIR(status.st_mode)) throw Error(ErrorCode::invalid_request, name_ + " is a folder");
-  if (S_ISREG(status.st_mode)) size_ = status.st_size;
+  if (fstat(fileno(stream), &status) != 0) {
+    return;
+  }
+  if (S_ISDIR(status.st_mode)) {
+    throw Error(ErrorCode::invalid_request, name_ + " is a folder");
+  }
+  if (S_ISREG(status.st_mode)) {
+    size_ = status.st_size;
+  }
 }
 
 File File::open(const std::string& path) {
-  if (path == "-") return {fdopen(fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0), "r"), "standard input"};
+  if (path == "-") {
+    return {fdopen(fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0), "r"), "standard input"};
+  }
   return {std::fopen(path.c_str(), "re"), path};
 }
 
@@ -54,26 +62,34 @@ uint64_t File::position() const {
 }
 
 void File::seek(uint64_t position) {
-  if (fseeko(stream_.get(), static_cast<off_t>(position), SEEK_SET) != 0) fail("seek in");
+  if (fseeko(stream_.get(), static_cast<off_t>(position), SEEK_SET) != 0) {
+    fail("seek in");
+  }
 }
 
 size_t File::read(std::string& out, size_t count) {
   const size_t start = out.size();
   out.resize(start + count);
   const size_t received = std::fread(out.data() + start, 1, count, stream_.get());
-  if (std::ferror(stream_.get()) != 0) fail("read");
+  if (std::ferror(stream_.get()) != 0) {
+    fail("read");
+  }
   out.resize(start + received);
   return received;
 }
 
 std::string File::read_to_end() {
   std::string bytes;
-  while (read(bytes, size_t{64} << 10) > 0) continue;
+  while (read(bytes, size_t{64} << 10) > 0) {
+    continue;
+  }
   return bytes;
 }
 
 void File::write(std::string_view bytes) {
-  if (std::fwrite(bytes.data(), 1, bytes.size(), stream_.get()) != bytes.size()) fail("write");
+  if (std::fwrite(bytes.data(), 1, bytes.size(), stream_.get()) != bytes.size()) {
+    fail("write");
+  }
   size_ = size_.value_or(0) + bytes.size();
 }
 

@@ -19,7 +19,9 @@ bool has_extension(std::string_view name, std::string_view extension) {
 }
 
 FileFormat format_of(std::string_view name, std::string_view sample) {
-  if (has_extension(name, ".csv") || has_extension(name, ".tsv")) return FileFormat::table;
+  if (has_extension(name, ".csv") || has_extension(name, ".tsv")) {
+    return FileFormat::table;
+  }
   sample = trimmed(sample);
   const bool is_json = has_extension(name, ".json") || has_extension(name, ".jsonl") ||
                        has_extension(name, ".ndjson") || sample.starts_with('{') ||
@@ -30,7 +32,9 @@ FileFormat format_of(std::string_view name, std::string_view sample) {
 // A few damaged lines are refused one by one. But where most lines that are not ASCII are not UTF-8
 // either, the others are so only by chance, and would be stored as the wrong characters.
 void check_mostly_utf8(std::string_view sample) {
-  if (is_utf8(sample)) return;
+  if (is_utf8(sample)) {
+    return;
+  }
   uint64_t first_invalid = 0;
   uint64_t invalid = 0;
   uint64_t valid = 0;
@@ -62,7 +66,9 @@ std::unique_ptr<RecordSource> file_source(File file, FileOptions options,
   if (options.format.value_or(format_of(name, text.sample())) == FileFormat::json) {
     return std::make_unique<JsonSource>(std::move(text), reporter);
   }
-  if (!options.delimiter && has_extension(name, ".tsv")) options.delimiter = '\t';
+  if (!options.delimiter && has_extension(name, ".tsv")) {
+    options.delimiter = '\t';
+  }
   return std::make_unique<CsvSource>(std::move(text), std::move(options), reporter);
 }
 

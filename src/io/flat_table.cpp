@@ -8,7 +8,9 @@ void FlatTable::ensure_column(const std::string& name) {
   const auto overlaps = [&](const std::string& column) {
     return column.starts_with(name + '.') || name.starts_with(column + '.');
   };
-  if (std::ranges::any_of(columns_, overlaps)) return;
+  if (std::ranges::any_of(columns_, overlaps)) {
+    return;
+  }
   path_ = name;
   column_for_path();
 }
@@ -38,7 +40,9 @@ void FlatTable::place_members(const Json& object) {
 }
 
 size_t FlatTable::column_for_path() {
-  if (expected_ < columns_.size() && columns_[expected_] == path_) return expected_;
+  if (expected_ < columns_.size() && columns_[expected_] == path_) {
+    return expected_;
+  }
   const auto [entry, is_new] = positions_.try_emplace(path_, columns_.size());
   if (is_new) {
     columns_.push_back(path_);

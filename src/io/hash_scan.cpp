@@ -34,10 +34,14 @@ void HashScan::run(const Visitor& visit) {
       for (const redis::Reply& reply : replies[0][1].array()) {
         const std::string_view key = reply.string();
         const XXH128_hash_t hash = XXH3_128bits(key.data(), key.size());
-        if (key.starts_with(own_prefix_) || !seen.emplace(hash.low64, hash.high64).second) continue;
+        if (key.starts_with(own_prefix_) || !seen.emplace(hash.low64, hash.high64).second) {
+          continue;
+        }
         keys.push_back(key);
       }
-      if (!keys.empty()) fetch(keys, visit);
+      if (!keys.empty()) {
+        fetch(keys, visit);
+      }
     } while (cursor != "0");
   }
   if (server_runs() != runs) {
@@ -64,7 +68,9 @@ void HashScan::fetch(const std::vector<std::string_view>& keys, const Visitor& v
   constexpr int64_t kMostFields = 65536;
   redis::Call call(timeout_);
   redis::Pipeline measure;
-  for (const std::string_view key : keys) measure.command("HLEN", key);
+  for (const std::string_view key : keys) {
+    measure.command("HLEN", key);
+  }
   const redis::Replies lengths = redis_.read(measure, call);
 
   redis::Pipeline get;
@@ -77,11 +83,15 @@ void HashScan::fetch(const std::vector<std::string_view>& keys, const Visitor& v
       fetched.push_back(keys[i]);
     }
   }
-  if (fetched.empty()) return;
+  if (fetched.empty()) {
+    return;
+  }
   const redis::Replies hashes = redis_.read(get, call);
   for (size_t i = 0; i < fetched.size(); ++i) {
     const Contents contents = hashes[i].checked().array();
-    if (!contents.empty()) visit(fetched[i], contents);
+    if (!contents.empty()) {
+      visit(fetched[i], contents);
+    }
   }
 }
 

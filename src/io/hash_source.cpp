@@ -22,7 +22,9 @@ class HashSource : public RecordSource {
   std::string infer_schema(const std::optional<std::string>& id) override {
     Inference inference(id);
     const auto accept = [&](const Place& /*place*/, const Cells& cells) {
-      for (const auto& [name, cell] : cells) inference.add_cell(name, cell, options_.notation);
+      for (const auto& [name, cell] : cells) {
+        inference.add_cell(name, cell, options_.notation);
+      }
       inference.end_record();
     };
     read_hashes(accept, [&](const Place& place, const auto& why) { inference.skip(place, why); });
@@ -32,7 +34,9 @@ class HashSource : public RecordSource {
   void read(const Schema& schema, RecordSink& sink) override {
     CellRecord record;
     const auto accept = [&](const Place& place, const Cells& cells) {
-      for (const auto& [name, cell] : cells) record.add({name, schema, options_.notation}, cell);
+      for (const auto& [name, cell] : cells) {
+        record.add({name, schema, options_.notation}, cell);
+      }
       record.finish(place, sink);
     };
     read_hashes(accept, [&](const Place& place, const auto& why) { sink.refuse(place, why); });
@@ -47,9 +51,13 @@ class HashSource : public RecordSource {
     scan_.run([&](std::string_view key, const std::optional<HashScan::Contents>& contents) {
       const Place place{.name = "key " + excerpt(key)};
       reporter_.progress(std::nullopt);
-      if (!contents) return refuse(place, "the hash has too many fields to be one record");
+      if (!contents) {
+        return refuse(place, "the hash has too many fields to be one record");
+      }
       cells.clear();
-      if (!options_.key_field.empty()) cells.emplace_back(options_.key_field, key);
+      if (!options_.key_field.empty()) {
+        cells.emplace_back(options_.key_field, key);
+      }
       for (size_t i = 0; i < contents->size(); i += 2) {
         cells.emplace_back((*contents)[i].string(), (*contents)[i + 1].string());
         if (!options_.key_field.empty() && cells.back().first == options_.key_field) {
@@ -57,7 +65,9 @@ class HashSource : public RecordSource {
         }
       }
       for (const auto& [name, cell] : cells) {
-        if (is_utf8(name) && is_utf8(cell)) continue;
+        if (is_utf8(name) && is_utf8(cell)) {
+          continue;
+        }
         return refuse(place, "the field " + excerpt(name) + " is not valid UTF-8");
       }
       accept(place, cells);

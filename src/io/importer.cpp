@@ -26,7 +26,9 @@ struct Batch {
     std::vector<std::string_view> records;
     size_t start = 0;
     for (const Entry& entry : entries) {
-      if (entry.is_record) records.emplace_back(bytes.data() + start, entry.end - start);
+      if (entry.is_record) {
+        records.emplace_back(bytes.data() + start, entry.end - start);
+      }
       start = entry.end;
     }
     return records;
@@ -53,7 +55,9 @@ class BatchWriter : public RecordSink {
   // Lets the batch under way end, and adds to `error` that earlier ones were written.
   [[noreturn]] void fail(const Error& error) {
     await();
-    if (result_.written == 0) throw Error(error);
+    if (result_.written == 0) {
+      throw Error(error);
+    }
     throw Error(error.code() == ErrorCode::unavailable ? ErrorCode::outcome_unknown : error.code(),
                 fmt::format("the import stopped after writing at least {} records: {}",
                             result_.written, error.what()));
@@ -63,7 +67,9 @@ class BatchWriter : public RecordSink {
   void append(Place place, std::string_view bytes, bool is_record) {
     filling_.bytes += bytes;
     filling_.entries.push_back({std::move(place), filling_.bytes.size(), is_record});
-    if (filling_.is_full()) send();
+    if (filling_.is_full()) {
+      send();
+    }
   }
 
   void send() {
@@ -76,7 +82,9 @@ class BatchWriter : public RecordSink {
   }
 
   void await() {
-    if (!write_.valid()) return;
+    if (!write_.valid()) {
+      return;
+    }
     const WriteResult outcome = write_.get();
     result_.written += outcome.written;
     result_.stale += outcome.stale;
@@ -113,7 +121,9 @@ std::optional<std::string> existing_schema(const Collection& collection) {
   try {
     return collection.describe().schema;
   } catch (const Error& error) {
-    if (error.code() != ErrorCode::unknown_collection) throw;
+    if (error.code() != ErrorCode::unknown_collection) {
+      throw;
+    }
     return std::nullopt;
   }
 }

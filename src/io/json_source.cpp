@@ -15,7 +15,9 @@ class InferringSink : public RecordSink {
   void add(Place place, std::string_view json) override {
     try {
       const Json& record = parser_.parse(json, ErrorCode::invalid_record);
-      if (record.kind != JsonKind::object) return refuse(place, "a record must be a JSON object");
+      if (record.kind != JsonKind::object) {
+        return refuse(place, "a record must be a JSON object");
+      }
       inference_.add_record(record);
     } catch (const Error& error) {
       refuse(place, std::string(is_utf8(json) ? error.what() : kNotUtf8));

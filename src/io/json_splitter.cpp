@@ -12,13 +12,19 @@ JsonSplitter::Framing JsonSplitter::framing_of(std::string_view sample) {
 }
 
 void JsonSplitter::feed(std::string_view block) {
-  if (framing_ == Framing::lines) return feed_lines(block);
+  if (framing_ == Framing::lines) {
+    return feed_lines(block);
+  }
   for (size_t position = 0; position < block.size();) {
     const size_t start = in_record_ ? position : skip_to_record(block, position);
-    if (!in_record_) return;
+    if (!in_record_) {
+      return;
+    }
     position = skip_record(block, start);
     const std::string_view part = block.substr(start, position - start);
-    if (in_record_) return hold(part);
+    if (in_record_) {
+      return hold(part);
+    }
     emit(part);
   }
 }
@@ -85,11 +91,15 @@ size_t JsonSplitter::skip_record(std::string_view block, size_t position) {
 void JsonSplitter::hold(std::string_view part) {
   constexpr size_t kMostWithIndentation = 8 * limits::kRecordBytes;
   too_long_ = too_long_ || held_.size() + part.size() > kMostWithIndentation;
-  if (!too_long_) held_ += part;
+  if (!too_long_) {
+    held_ += part;
+  }
 }
 
 void JsonSplitter::emit(std::string_view last_part) {
-  if (!held_.empty()) hold(last_part);
+  if (!held_.empty()) {
+    hold(last_part);
+  }
   const std::string_view record = trimmed(held_.empty() ? last_part : held_);
   if (too_long_) {
     sink_.refuse({record_line_}, "the record is larger than the limit of 1 MiB");

@@ -20,7 +20,9 @@ std::string_view take_digits(std::string_view& text) {
 }
 
 bool take(std::string_view& text, std::string_view prefix) {
-  if (!text.starts_with(prefix)) return false;
+  if (!text.starts_with(prefix)) {
+    return false;
+  }
   text.remove_prefix(prefix.size());
   return true;
 }
@@ -48,12 +50,16 @@ std::optional<std::string> ungrouped_number(std::string_view text, DecimalMark m
   while (take_group_separator(text, mark)) {
     const std::string_view group = take_digits(text);
     const bool may_lead = !first_group.empty() && first_group.size() <= 3 && first_group[0] != '0';
-    if (!may_lead || group.size() != 3) return std::nullopt;
+    if (!may_lead || group.size() != 3) {
+      return std::nullopt;
+    }
     number += group;
   }
   if (take(text, mark == DecimalMark::comma ? "," : ".")) {
     const std::string_view fraction = take_digits(text);
-    if (fraction.empty()) return std::nullopt;
+    if (fraction.empty()) {
+      return std::nullopt;
+    }
     number.append(".").append(fraction);
   } else if (first_group.empty()) {
     return std::nullopt;
@@ -61,7 +67,9 @@ std::optional<std::string> ungrouped_number(std::string_view text, DecimalMark m
   if (const std::string_view letter = take_one_of(text, "eE"); !letter.empty()) {
     number.append(letter).append(take_one_of(text, "+-"));
     const std::string_view exponent = take_digits(text);
-    if (exponent.empty()) return std::nullopt;
+    if (exponent.empty()) {
+      return std::nullopt;
+    }
     number += exponent;
   }
   return text.empty() ? std::optional(std::move(number)) : std::nullopt;
@@ -69,11 +77,15 @@ std::optional<std::string> ungrouped_number(std::string_view text, DecimalMark m
 
 std::optional<std::string> json_number(std::string_view text, DecimalMark mark) {
   const std::optional<std::string> number = ungrouped_number(text, mark);
-  if (!number) return std::nullopt;
+  if (!number) {
+    return std::nullopt;
+  }
   std::string_view rest = *number;
   const bool negative = take_one_of(rest, "+-") == "-";
   std::string_view whole = take_digits(rest);
-  while (take(whole, "0")) continue;
+  while (take(whole, "0")) {
+    continue;
+  }
   return fmt::format("{}{}{}", negative ? "-" : "", whole.empty() ? "0" : whole, rest);
 }
 
@@ -83,8 +95,12 @@ std::optional<bool> spelled_boolean(std::string_view text) {
       Pair{"true", "false"}, Pair{"1", "0"},    Pair{"yes", "no"}, Pair{"y", "n"},
       Pair{"t", "f"},        Pair{"on", "off"}, Pair{"是", "否"},  Pair{"真", "假"}};
   for (const auto& [yes, no] : kSpellings) {
-    if (equals_ignoring_ascii_case(text, yes)) return true;
-    if (equals_ignoring_ascii_case(text, no)) return false;
+    if (equals_ignoring_ascii_case(text, yes)) {
+      return true;
+    }
+    if (equals_ignoring_ascii_case(text, no)) {
+      return false;
+    }
   }
   return std::nullopt;
 }
@@ -93,10 +109,16 @@ std::optional<std::string> with_year_first(std::string_view text, DateOrder orde
   std::string_view day = take_digits(text);
   const std::string_view separator = take_one_of(text, "/.-");
   std::string_view month = take_digits(text);
-  if (order == DateOrder::unknown || separator.empty() || !take(text, separator)) return {};
+  if (order == DateOrder::unknown || separator.empty() || !take(text, separator)) {
+    return {};
+  }
   const std::string_view year = take_digits(text);
-  if (year.size() != 4 || day.size() > 2 || month.size() > 2) return std::nullopt;
-  if (order == DateOrder::month_first) std::swap(day, month);
+  if (year.size() != 4 || day.size() > 2 || month.size() > 2) {
+    return std::nullopt;
+  }
+  if (order == DateOrder::month_first) {
+    std::swap(day, month);
+  }
   return fmt::format("{}-{:0>2}-{:0>2}{}", year, month, day, text);
 }
 

@@ -31,14 +31,20 @@ class Corrector {
     constexpr size_t kEnoughBytes = size_t{16} << 20;
     bytes_ += difference.json.size();
     batch_.push_back(std::move(difference));
-    if (batch_.size() >= kEnoughDifferences || bytes_ >= kEnoughBytes) flush();
+    if (batch_.size() >= kEnoughDifferences || bytes_ >= kEnoughBytes) {
+      flush();
+    }
   }
 
   void flush() {
-    if (batch_.empty()) return;
+    if (batch_.empty()) {
+      return;
+    }
     std::vector<Correction> corrections;
     corrections.reserve(batch_.size());
-    for (const Difference& difference : batch_) corrections.push_back(correction_of(difference));
+    for (const Difference& difference : batch_) {
+      corrections.push_back(correction_of(difference));
+    }
     count(collection_.correct(corrections));
     reporter_.progress(std::nullopt);
     batch_.clear();

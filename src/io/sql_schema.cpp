@@ -56,8 +56,12 @@ std::vector<std::optional<Type>> field_types(sql::Connection& connection, const 
   std::string questions;
   for (const SqlTable::Column& column : table.columns) {
     Declaration& declared = declarations.emplace_back(declaration_of(column, connection.dialect()));
-    if (column.is_array) declared.exception.clear();
-    if (declared.exception.empty()) continue;
+    if (column.is_array) {
+      declared.exception.clear();
+    }
+    if (declared.exception.empty()) {
+      continue;
+    }
     questions += fmt::format("{}COUNT(CASE WHEN {} THEN 1 END)", questions.empty() ? "" : ", ",
                              declared.exception);
   }
@@ -65,7 +69,9 @@ std::vector<std::optional<Type>> field_types(sql::Connection& connection, const 
   if (!questions.empty()) {
     const auto rows = connection.query(fmt::format("SELECT {} FROM {}", questions, table.quoted));
     while (rows->next()) {
-      for (size_t i = 0; i < rows->columns().size(); ++i) counts.push_back(rows->integer(i));
+      for (size_t i = 0; i < rows->columns().size(); ++i) {
+        counts.push_back(rows->integer(i));
+      }
     }
   }
   std::vector<std::optional<Type>> types;
@@ -86,9 +92,15 @@ void require_fit_id(sql::Connection& connection, const SqlTable& table, const st
                 fmt::format("{} cannot be the id: {}", excerpt(id), flaw));
   };
   const auto column = std::ranges::find(table.columns, id, &SqlTable::Column::name);
-  if (column == table.columns.end()) refuse("the table has no such column");
-  if (column->is_array || column->type == ColumnType::json) refuse("it is no plain value");
-  if (table.primary_key == std::vector{id}) return;
+  if (column == table.columns.end()) {
+    refuse("the table has no such column");
+  }
+  if (column->is_array || column->type == ColumnType::json) {
+    refuse("it is no plain value");
+  }
+  if (table.primary_key == std::vector{id}) {
+    return;
+  }
 
   // MySQL's collations take "a" and "A" for the same.
   const std::string value = connection.dialect() == sql::Dialect::mysql
@@ -97,7 +109,9 @@ void require_fit_id(sql::Connection& connection, const SqlTable& table, const st
   const auto rows = connection.query(
       fmt::format("SELECT COUNT(*) - COUNT(DISTINCT {}) FROM {}", value, table.quoted));
   while (rows->next()) {
-    if (rows->integer(0) > 0) refuse("it is NULL or the same in some rows");
+    if (rows->integer(0) > 0) {
+      refuse("it is NULL or the same in some rows");
+    }
   }
 }
 
@@ -109,7 +123,9 @@ bool can_name_field(std::string_view name) {
 
 std::string infer_sql_schema(sql::Connection& connection, const SqlTable& table,
                              std::optional<std::string> id, const Reporter& reporter) {
-  if (!id && table.primary_key.size() == 1) id = table.primary_key.front();
+  if (!id && table.primary_key.size() == 1) {
+    id = table.primary_key.front();
+  }
   if (id) {
     require_fit_id(connection, table, *id);
   } else {
@@ -121,7 +137,9 @@ std::string infer_sql_schema(sql::Connection& connection, const SqlTable& table,
 
   std::string json;
   ObjectWriter schema(json);
-  if (id) append_quoted(schema.member("id"), *id);
+  if (id) {
+    append_quoted(schema.member("id"), *id);
+  }
   ObjectWriter fields(schema.member("fields"));
   size_t room = limits::kFields - (id ? 1 : 0);
   for (size_t index = 0; index < types.size(); ++index) {

@@ -23,7 +23,9 @@ class SqlMember {
         key_(to_json_string(name_) + ':'),
         type_(column.is_array ? ColumnType::json : column.type),
         reporter_(reporter) {
-    if (const std::optional<Column> field = schema.find(name_)) field_ = schema.field(*field).type;
+    if (const std::optional<Column> field = schema.find(name_)) {
+      field_ = schema.field(*field).type;
+    }
   }
 
   // Throws an Error if the cell is bad JSON, which might otherwise add members to the record.
@@ -57,7 +59,9 @@ class SqlMember {
  private:
   // MySQL's way to say that there is no date.
   bool is_zero_date(std::string_view cell) {
-    if (field_ != Type::timestamp || !cell.starts_with("0000-00-00")) return false;
+    if (field_ != Type::timestamp || !cell.starts_with("0000-00-00")) {
+      return false;
+    }
     if (!std::exchange(has_zero_date_, true)) {
       reporter_.notice(
           fmt::format("0000-00-00 in the column {} is stored as null", excerpt(name_)));
@@ -80,7 +84,9 @@ class SqlMember {
   static void append_instant(std::string& out, std::string_view cell) {
     const size_t start = out.size();
     append_quoted(out, cell);
-    if (std::ranges::count(cell, ' ') != 1) return;
+    if (std::ranges::count(cell, ' ') != 1) {
+      return;
+    }
     out[out.find(' ', start)] = 'T';
     out.insert(out.size() - 1, 1, 'Z');
   }
@@ -109,12 +115,16 @@ class SqlSource : public RecordSource {
     std::vector<SqlMember> members;
     std::optional<size_t> id;
     for (const SqlTable::Column& column : table_.columns) {
-      if (column.name == schema.field(kIdColumn).name) id = members.size();
+      if (column.name == schema.field(kIdColumn).name) {
+        id = members.size();
+      }
       members.emplace_back(column, schema, reporter_);
     }
     const std::unique_ptr<sql::Rows> rows = connection_->query(table_.select_all());
     for (uint64_t number = 1; rows->next(); ++number) {
-      if (number % kRowsPerProgress == 0) reporter_.progress(std::nullopt);
+      if (number % kRowsPerProgress == 0) {
+        reporter_.progress(std::nullopt);
+      }
       const std::optional<std::string_view> id_cell = id ? rows->cell(*id) : std::nullopt;
       Place place{.name = id_cell ? "id " + excerpt(*id_cell) : "row " + std::to_string(number)};
       if (std::optional<std::string> cause = write_record(*rows, members)) {
@@ -130,7 +140,9 @@ class SqlSource : public RecordSource {
   std::optional<std::string> write_record(const sql::Rows& rows, std::vector<SqlMember>& members) {
     json_ = '{';
     for (size_t column = 0; column < members.size(); ++column) {
-      if (column > 0) json_ += ',';
+      if (column > 0) {
+        json_ += ',';
+      }
       try {
         members[column].append(json_, rows.cell(column), parser_);
       } catch (const Error& error) {

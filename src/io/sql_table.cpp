@@ -19,21 +19,27 @@ constexpr size_t kColumnNameInShowKeys = 4;
 
 std::string quote_table(sql::Dialect dialect, std::string_view name) {
   const size_t dot = name.find('.');
-  if (dot == std::string_view::npos) return sql::quote_name(dialect, name);
+  if (dot == std::string_view::npos) {
+    return sql::quote_name(dialect, name);
+  }
   return sql::quote_name(dialect, name.substr(0, dot)) + '.' +
          sql::quote_name(dialect, name.substr(dot + 1));
 }
 
 std::vector<std::string> cells_in_column(const std::unique_ptr<sql::Rows>& rows, size_t column) {
   std::vector<std::string> cells;
-  while (rows->next()) cells.emplace_back(rows->cell(column).value_or(""));
+  while (rows->next()) {
+    cells.emplace_back(rows->cell(column).value_or(""));
+  }
   return cells;
 }
 
 std::vector<sql::Column> columns_of(sql::Connection& connection, std::string_view expression,
                                     std::string_view table) {
   const auto rows = connection.query(fmt::format("SELECT {} FROM {} LIMIT 0", expression, table));
-  while (rows->next()) continue;
+  while (rows->next()) {
+    continue;
+  }
   return rows->columns();
 }
 
@@ -55,8 +61,9 @@ SqlTable::SqlTable(sql::Connection& connection, std::string_view name)
   const auto arrays = cells_in_column(connection.query(kPostgresArrayColumns, table), 0);
   for (Column& column : columns) {
     column.is_array = std::ranges::count(arrays, column.name) > 0;
-    if (column.is_array)
+    if (column.is_array) {
       column.type = columns_of(connection, column.quoted + "[1]", quoted)[0].type;
+    }
   }
 }
 

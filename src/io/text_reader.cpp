@@ -10,8 +10,12 @@ TextReader::TextReader(File file, const std::string& encoding, Reporter reporter
       decoder_(encoding.empty() ? nullptr : std::make_unique<Decoder>(encoding)),
       reporter_(std::move(reporter)) {
   read_block(first_block_);
-  if (first_block_.starts_with(kByteOrderMark)) first_block_.erase(0, kByteOrderMark.size());
-  if (file_.size()) rest_start_ = file_.position();
+  if (first_block_.starts_with(kByteOrderMark)) {
+    first_block_.erase(0, kByteOrderMark.size());
+  }
+  if (file_.size()) {
+    rest_start_ = file_.position();
+  }
 }
 
 std::string_view TextReader::sample() const {
@@ -21,19 +25,27 @@ std::string_view TextReader::sample() const {
 
 void TextReader::read(Pass pass, const std::function<void(std::string_view)>& consume) {
   consume(first_block_);
-  if (at_end_) return;
+  if (at_end_) {
+    return;
+  }
 
   std::optional<File> spool;
-  if (pass == Pass::first_of_two && (!file_.size() || decoder_)) spool = File::temporary();
+  if (pass == Pass::first_of_two && (!file_.size() || decoder_)) {
+    spool = File::temporary();
+  }
   for (std::string block; !at_end_;) {
     read_block(block);
-    if (spool) spool->write(block);
+    if (spool) {
+      spool->write(block);
+    }
     consume(block);
     const auto size = static_cast<double>(file_.size().value_or(0));
     reporter_.progress(size > 0 ? std::optional(static_cast<double>(file_.position()) / size)
                                 : std::nullopt);
   }
-  if (pass == Pass::last) return;
+  if (pass == Pass::last) {
+    return;
+  }
 
   if (spool) {
     file_ = std::move(*spool);
@@ -48,7 +60,9 @@ void TextReader::read_block(std::string& block) {
   constexpr size_t kBlockBytes = size_t{256} << 10;
   block.clear();
   at_end_ = file_.read(block, kBlockBytes) < kBlockBytes;
-  if (decoder_) decoder_->decode(block, at_end_);
+  if (decoder_) {
+    decoder_->decode(block, at_end_);
+  }
 }
 
 }  // namespace riffle::io

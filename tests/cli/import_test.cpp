@@ -9,7 +9,9 @@ using Import = Shell;
 
 TEST_F(Import, TakesEveryRealFileWithNoSchema) {
   const std::filesystem::path data = std::filesystem::absolute("../shared/data");
-  if (!exists(data)) GTEST_SKIP() << data << " is missing";
+  if (!exists(data)) {
+    GTEST_SKIP() << data << " is missing";
+  }
   struct Case {
     const char* file;
     const char* filter;

@@ -9,7 +9,9 @@ namespace {
 std::vector<std::string> lines_of(const std::string& text) {
   std::vector<std::string> lines;
   std::istringstream stream(text);
-  for (std::string line; std::getline(stream, line);) lines.push_back(line);
+  for (std::string line; std::getline(stream, line);) {
+    lines.push_back(line);
+  }
   return lines;
 }
 
@@ -57,7 +59,9 @@ TEST_F(Manual, EveryCommandsHelpHasAnExampleThatRuns) {
     const std::string example = lines_of(output("riffle " + command + " --help")).back();
     EXPECT_TRUE(example.starts_with("  riffle " + command)) << example;
     EXPECT_TRUE(mentions(contents_of("docs/cli.md"), {"| `" + command}));
-    if (command != "serve") output(example);
+    if (command != "serve") {
+      output(example);
+    }
   }
 }
 
@@ -66,7 +70,9 @@ TEST_F(Manual, ListsEverySettingAsTheProgramHasIt) {
       lines_of(output(R"(riffle document man | sed -E 's/\\(f.|&)//g; s/\\-/-/g')"));
   std::string table;
   for (size_t i = 0; i < man.size(); ++i) {
-    if (!mentions(man[i], {", RIFFLE_"})) continue;
+    if (!mentions(man[i], {", RIFFLE_"})) {
+      continue;
+    }
     std::string flag;
     std::string placeholder;
     std::string variable;
@@ -83,7 +89,9 @@ TEST_F(Manual, ListsEverySettingAsTheProgramHasIt) {
   }
   std::string documented;
   for (const std::string& line : lines_of(contents_of("docs/settings.md"))) {
-    if (!line.starts_with("| `--")) continue;
+    if (!line.starts_with("| `--")) {
+      continue;
+    }
     documented += line.substr(0, line.rfind('|', line.size() - 2) + 1) + '\n';
   }
   EXPECT_GE(lines_of(table).size(), 26U);

@@ -28,7 +28,9 @@ TEST(Inference, NeverChangesACell) {
 
 TEST(Inference, SeesAColumnChangeTypeLateInTheFile) {
   std::string file = "id,zip\n";
-  for (int id = 1; id <= 30'000; ++id) file += std::to_string(id) + ",12345\n";
+  for (int id = 1; id <= 30'000; ++id) {
+    file += std::to_string(id) + ",12345\n";
+  }
   const Reading reading(file + "7,08123\n");
   EXPECT_EQ(reading.schema, R"({"fields":{"id":"int","zip":"text"}})");
   EXPECT_TRUE(mentions(reading.notices, {"\"zip\" is mostly numbers", "08123"}));
@@ -55,7 +57,9 @@ TEST(Inference, LeavesOutAndNamesWhatNoTypeHolds) {
 
 TEST(Inference, StopsAtTheLimitOfFields) {
   std::string file;
-  for (int i = 0; i < 2000; ++i) file += "{\"k" + std::to_string(i) + "\":1}\n";
+  for (int i = 0; i < 2000; ++i) {
+    file += "{\"k" + std::to_string(i) + "\":1}\n";
+  }
   const Reading reading(file);
   EXPECT_EQ(Schema::parse(reading.schema).fields().size(), 256U + 2);
   EXPECT_TRUE(mentions(reading.notices, {"k256"}));

@@ -41,7 +41,9 @@ class Replace : public testing::Test {
   std::string stored() const {
     std::string lines;
     const Page page = items.query({});
-    for (const std::string_view json : page.items) lines.append(json) += '\n';
+    for (const std::string_view json : page.items) {
+      lines.append(json) += '\n';
+    }
     return lines;
   }
 
@@ -92,7 +94,9 @@ TEST_F(Replace, LeavesWhatOthersWriteMeanwhile) {
   replace(kThree);
   const ReplaceResult result =
       replace("{\"id\":1,\"n\":1}\n{\"id\":2,\"n\":1}\n{\"id\":4,\"n\":1}\n", [&] {
-        for (const int id : {1, 3, 4, 5}) items.put_at(id, R"({"n":9})");
+        for (const int id : {1, 3, 4, 5}) {
+          items.put_at(id, R"({"n":9})");
+        }
         items.remove(2);
       });
   EXPECT_EQ(result.overtaken, 4U);

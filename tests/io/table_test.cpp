@@ -33,8 +33,9 @@ TEST(Table, ReadsUntidyFilesAsTheCleanOne) {
       " id ,name , price,sold \n1,茶, 1234.5 ,true\n2,Pot,2.25,false\n",
       "id, name, price, sold\n1, \"茶\", 1234.5, true\n2, Pot, 2.25, false\n",
       "id,name,price,sold,\n1,茶,1234.5,true,\n2,Pot,2.25,false,\n",
-      "\"id\",\"name\",\"price\",\"sold\"\n\"1\",\"茶\",\"1234.5\",\"true\"\n"
-      "\"2\",\"Pot\",\"2.25\",\"false\"\n",
+      R"("id","name","price","sold"
+"1","茶","1234.5","true"
+"2","Pot","2.25","false")",
       "id,name,price,sold\n1,茶,\"1,234.5\",true\n2,Pot,2.25,false\n",
       "id;name;price;sold\n1;茶;1234,5;true\n2;Pot;2,25;false\n",
       "id;name;price;sold\n1;茶;1.234,5;true\n2;Pot;2,25;false\n",
@@ -149,7 +150,9 @@ TEST(Table, HandsAnEncodingToIconv) {
 
 TEST(Table, DecodesCharactersThatSpanBlocks) {
   std::string cell;
-  for (int i = 0; i < 150'000; ++i) cell += "\xC9\xCF";
+  for (int i = 0; i < 150'000; ++i) {
+    cell += "\xC9\xCF";
+  }
   const Reading reading("ab\n" + cell + "\n", {.options = {.encoding = "GBK"}});
   ASSERT_EQ(reading.records.size(), 1U) << reading.failure;
   EXPECT_EQ(reading.records[0].size(), std::string(R"({"ab":""})").size() + 3 * 150'000);
@@ -157,20 +160,26 @@ TEST(Table, DecodesCharactersThatSpanBlocks) {
 
 TEST(Table, PassesCsvSpectrum) {
   const std::filesystem::path folder = "../shared/data/csv-spectrum";
-  if (!exists(folder)) GTEST_SKIP() << folder << " is missing";
+  if (!exists(folder)) {
+    GTEST_SKIP() << folder << " is missing";
+  }
   int pairs = 0;
   for (const auto& entry : std::filesystem::directory_iterator(folder / "csvs")) {
     auto expected = nlohmann::json::parse(
         std::ifstream(folder / "json" / entry.path().filename().replace_extension("json")));
     nlohmann::json schema;
     for (auto& record : expected) {
-      for (const auto& member : record.items()) schema["fields"][member.key()] = "keyword";
+      for (const auto& member : record.items()) {
+        schema["fields"][member.key()] = "keyword";
+      }
       std::erase_if(record.get_ref<nlohmann::json::object_t&>(),
                     [](const auto& member) { return member.second == ""; });
     }
     nlohmann::json actual;
     const Reading reading(File::open(entry.path()), {.schema = schema.dump()});
-    for (const std::string& record : reading.records) actual += nlohmann::json::parse(record);
+    for (const std::string& record : reading.records) {
+      actual += nlohmann::json::parse(record);
+    }
     EXPECT_EQ(actual, expected) << entry.path();
     ++pairs;
   }

@@ -33,7 +33,9 @@ class Transfer : public testing::Test {
                        ExportFormat format = ExportFormat::json_lines) const {
     ExportWriter writer(client.collection(name), query, format);
     std::string text;
-    while (writer.append_next(text)) continue;
+    while (writer.append_next(text)) {
+      continue;
+    }
     return text;
   }
 
@@ -69,7 +71,9 @@ TEST_F(Transfer, UsesTheSchemaOfAnExistingCollection) {
 
 TEST_F(Transfer, KeepsTheOrderAcrossBatches) {
   std::string file = "id,n\n";
-  for (int n = 1; n <= 33'000; ++n) file += fmt::format("{},{}\n", n % 10, n);
+  for (int n = 1; n <= 33'000; ++n) {
+    file += fmt::format("{},{}\n", n % 10, n);
+  }
   import_text(file + "x\n", "things", {.id = "id"});
   EXPECT_EQ(client.collection("things").get(0)->json, R"({"id":0,"n":33000})");
   EXPECT_TRUE(mentions(refusals.at(0), {"line 33002"}));
@@ -77,7 +81,9 @@ TEST_F(Transfer, KeepsTheOrderAcrossBatches) {
 
 TEST_F(Transfer, SaysThatRecordsWereWrittenWhenItStopsMidway) {
   std::string file = "id,pad\n";
-  for (int n = 0; n < 64'000; ++n) file += fmt::format("{},padding\n", n % 10);
+  for (int n = 0; n < 64'000; ++n) {
+    file += fmt::format("{},padding\n", n % 10);
+  }
   file += "\xFF\xFF";
   const auto source = file_source(File::in_memory(file), {.encoding = "GBK"});
   try {

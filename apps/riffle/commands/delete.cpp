@@ -10,10 +10,16 @@ ExitStatus run_delete(const Arguments& arguments, Session& session) {
   const std::vector<std::string> words = arguments.all("ID");
   const std::vector<Id> ids(words.begin(), words.end());
   const std::optional<std::string> filter = arguments.find("--filter");
-  if (ids.empty() != filter.has_value()) refuse_usage("give either ids or --filter");
-  if (arguments.has(kIfVersion.name) && ids.size() != 1) refuse_usage("--if-version takes one id");
+  if (ids.empty() != filter.has_value()) {
+    refuse_usage("give either ids or --filter");
+  }
+  if (arguments.has(kIfVersion.name) && ids.size() != 1) {
+    refuse_usage("--if-version takes one id");
+  }
   const std::optional<std::string> source_version = arguments.find("--source-version");
-  if (source_version && filter) refuse_usage("--source-version takes ids, not --filter");
+  if (source_version && filter) {
+    refuse_usage("--source-version takes ids, not --filter");
+  }
 
   const Collection collection = session.client().collection(arguments.text("NAME"));
   if (source_version) {

@@ -20,7 +20,9 @@ void load_demo_records(const Collection& people, uint64_t count) {
   std::vector<std::string> batch;
   for (uint64_t id = 1; id <= count; ++id) {
     batch.push_back(demo_record(id));
-    if (batch.size() < kBatch && id < count) continue;
+    if (batch.size() < kBatch && id < count) {
+      continue;
+    }
     people.put_many(batch);
     batch.clear();
     show_progress("loading", static_cast<double>(id) / static_cast<double>(count));
@@ -31,8 +33,12 @@ void show_demo_query(const Collection& people, Query query) {
   query.limit = 5;
   std::string command = fmt::format("$ riffle query {} '{}' --sort {} --limit {}", kDemoName,
                                     query.filter, query.sort, query.limit);
-  if (query.page) command += fmt::format(" --page {}", *query.page);
-  for (const FacetRequest& facet : query.facets) command += " --facet " + facet.field;
+  if (query.page) {
+    command += fmt::format(" --page {}", *query.page);
+  }
+  for (const FacetRequest& facet : query.facets) {
+    command += " --facet " + facet.field;
+  }
 
   const auto began = std::chrono::steady_clock::now();
   Page page = people.query(query);
@@ -45,8 +51,12 @@ ExitStatus run_demo(const Arguments& arguments, Session& session) {
   const uint64_t count = arguments.count("--records").value_or(200'000);
   const Client client = session.allow_creation().client(Engine::local);
   const Collection people = client.create(kDemoName, kDemoSchema);
-  if (people.describe().count < count) load_demo_records(people, count);
-  if (session.settings().engine != Engine::redis) people.load_index();
+  if (people.describe().count < count) {
+    load_demo_records(people, count);
+  }
+  if (session.settings().engine != Engine::redis) {
+    people.load_index();
+  }
   print(fmt::format("{} holds {} invented people.\n", kDemoName,
                     with_commas(people.describe().count)));
 

@@ -28,7 +28,9 @@ std::string man_page() {
                      "\"\n.SH NAME\nriffle \\- filtered, sorted, paged lists on plain Redis\n"
                      ".SH SYNOPSIS\n.B riffle\n[\\-\\-redis URL] COMMAND ...\n.SH COMMANDS\n";
   for (const Command& command : all_commands()) {
-    if (command.example.empty()) continue;
+    if (command.example.empty()) {
+      continue;
+    }
     page += fmt::format(".SS {}\n{}.\n", roff(synopsis(command)), roff(command.summary));
     for (const Parameter& parameter : command.parameters) {
       page += man_entry(usage(parameter), parameter.help);
@@ -64,17 +66,23 @@ std::string bash_completion() {
   std::string names;
   std::string cases;
   for (const Command& command : all_commands()) {
-    if (command.example.empty()) continue;
+    if (command.example.empty()) {
+      continue;
+    }
     std::string flags;
     for (const Parameter& parameter : command.parameters) {
-      if (parameter.is_flag()) flags += fmt::format(" {}", parameter.name);
+      if (parameter.is_flag()) {
+        flags += fmt::format(" {}", parameter.name);
+      }
     }
     names += fmt::format(" {}", command.name);
     cases += fmt::format("      {}) commands=''; options='{}'; break ;;\n", command.name, flags);
   }
   std::string settings(kConfigFlag);
   Settings defaults;
-  for (const Setting& setting : setting_table(defaults)) settings += ' ' + setting.flag();
+  for (const Setting& setting : setting_table(defaults)) {
+    settings += ' ' + setting.flag();
+  }
   return fmt::format(kBashCompletion, fmt::arg("commands", names), fmt::arg("cases", cases),
                      fmt::arg("settings", settings));
 }

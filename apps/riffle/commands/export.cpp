@@ -12,7 +12,9 @@ ExitStatus run_export(const Arguments& arguments, Session& session) {
       "--format", {{"jsonl", ExportFormat::json_lines}, {"csv", ExportFormat::csv}});
   io::ExportWriter writer(session.client().collection(arguments.text("NAME")),
                           read_query(arguments), format.value_or(ExportFormat::json_lines));
-  for (std::string piece; writer.append_next(piece); piece.clear()) print(piece);
+  for (std::string piece; writer.append_next(piece); piece.clear()) {
+    print(piece);
+  }
   return ExitStatus::success;
 }
 

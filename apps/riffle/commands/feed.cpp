@@ -6,9 +6,15 @@ namespace {
 
 ExitStatus run_feed(const Arguments& arguments, Session& session) {
   const bool appends = arguments.has("JSON");
-  if (appends && arguments.has("--drop")) refuse_usage("give either a value or --drop");
-  if (!appends && arguments.has("--cap")) refuse_usage("--cap goes with a value to append");
-  if (appends) session.allow_creation();
+  if (appends && arguments.has("--drop")) {
+    refuse_usage("give either a value or --drop");
+  }
+  if (!appends && arguments.has("--cap")) {
+    refuse_usage("--cap goes with a value to append");
+  }
+  if (appends) {
+    session.allow_creation();
+  }
 
   const Feed feed = session.client().feed(arguments.text("NAME"));
   if (appends) {

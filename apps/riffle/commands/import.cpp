@@ -31,7 +31,9 @@ io::Notation read_notation(const Arguments& arguments) {
                                                                 {"mdy", DateOrder::month_first}})
                             .value_or(DateOrder::unknown);
   notation.list_separator = arguments.find("--list-separator").value_or(notation.list_separator);
-  if (notation.list_separator.empty()) refuse_usage("--list-separator cannot be empty");
+  if (notation.list_separator.empty()) {
+    refuse_usage("--list-separator cannot be empty");
+  }
   return notation;
 }
 
@@ -51,7 +53,9 @@ io::FileOptions read_file_options(const Arguments& arguments) {
       (!delimiter && arguments.find("--format") == "tsv")) {
     options.delimiter = '\t';
   } else if (delimiter) {
-    if (delimiter->size() != 1) refuse_usage("--delimiter takes one ASCII character, or tab");
+    if (delimiter->size() != 1) {
+      refuse_usage("--delimiter takes one ASCII character, or tab");
+    }
     options.delimiter = delimiter->front();
   }
   for (const std::string& pair : arguments.all("--column")) {
@@ -73,13 +77,17 @@ std::unique_ptr<io::RecordSource> open_source(const Arguments& arguments, Sessio
   if (table.has_value() != sql::Url::is_sql(source.value_or(""))) {
     refuse_usage("--table and a SOURCE that starts with mysql:// or postgres:// need each other");
   }
-  if (table) return io::sql_source(*source, *table, session.settings().options.timeout, reporter);
+  if (table) {
+    return io::sql_source(*source, *table, session.settings().options.timeout, reporter);
+  }
   if (const std::optional<std::string> pattern = arguments.find("--keys")) {
     return io::hash_source(source ? *source : session.url(), session.settings().options,
                            {*pattern, arguments.text("--key-field"), read_notation(arguments)},
                            reporter);
   }
-  if (!source) refuse_usage("SOURCE is required: a file, or - for standard input");
+  if (!source) {
+    refuse_usage("SOURCE is required: a file, or - for standard input");
+  }
   if (source->find("://") != std::string::npos) {
     refuse_usage("SOURCE is a URL, so --keys must say which hashes to import");
   }
@@ -101,17 +109,27 @@ ExitStatus run_import(const Arguments& arguments, Session& session) {
   const bool checks = arguments.has("--check");
   const std::unique_ptr<io::RecordSource> source = open_source(arguments, session, reporter);
   io::TargetOptions options{.id = arguments.find("--id")};
-  if (arguments.has(kSchemaFile.name)) options.schema = read_schema(arguments);
+  if (arguments.has(kSchemaFile.name)) {
+    options.schema = read_schema(arguments);
+  }
   const std::string name = arguments.text("NAME");
   // This throws if there is no such collection, which a check must not create.
-  if (checks) session.client().collection(name).describe();
+  if (checks) {
+    session.client().collection(name).describe();
+  }
   const io::ImportTarget target =
       io::open_target(session.allow_creation().client(), name, *source, options);
-  if (target.inferred_schema) print_line(indented_json(*target.inferred_schema));
+  if (target.inferred_schema) {
+    print_line(indented_json(*target.inferred_schema));
+  }
 
   activity = "comparing";
-  if (checks) return run_check(*source, target.collection, reporter);
-  if (arguments.has("--replace")) return run_replace(*source, target.collection, reporter);
+  if (checks) {
+    return run_check(*source, target.collection, reporter);
+  }
+  if (arguments.has("--replace")) {
+    return run_replace(*source, target.collection, reporter);
+  }
 
   activity = "importing";
   const io::ImportResult result = io::import_records(*source, target.collection, reporter);

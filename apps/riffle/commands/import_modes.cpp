@@ -18,11 +18,15 @@ ExitStatus run_replace(io::RecordSource& source, const Collection& collection,
   std::string summary = fmt::format(
       "compared {} with {} of the source's records: wrote {}, deleted {}", collection.name(),
       with_commas(result.source_records), with_commas(result.written), with_commas(result.deleted));
-  if (result.stale > 0) summary += fmt::format(", skipped {} as stale", with_commas(result.stale));
+  if (result.stale > 0) {
+    summary += fmt::format(", skipped {} as stale", with_commas(result.stale));
+  }
   if (result.overtaken > 0) {
     summary += fmt::format(", left {} that changed meanwhile", with_commas(result.overtaken));
   }
-  if (result.refused > 0) summary += ", refused " + with_commas(result.refused);
+  if (result.refused > 0) {
+    summary += ", refused " + with_commas(result.refused);
+  }
   tell(summary);
   if (result.spared > 0) {
     tell(fmt::format("kept {} that the source seems to lack, because {}",

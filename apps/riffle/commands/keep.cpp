@@ -20,7 +20,9 @@ namespace {
 // The server shares standard input, and so the server lock. It stops if its keeper is killed.
 pid_t start_redis_server() {
   const pid_t server = checked(fork(), "start a process");
-  if (server != 0) return server;
+  if (server != 0) {
+    return server;
+  }
   sigset_t none;
   sigemptyset(&none);
   sigprocmask(SIG_SETMASK, &none, nullptr);
@@ -43,7 +45,9 @@ void sync_append_only_files() {
   std::error_code ignored;  // Redis may be replacing them.
   for (const char* folder : {".", "appendonlydir"}) {
     for (const auto& entry : std::filesystem::directory_iterator(folder, ignored)) {
-      if (entry.path().extension() != ".aof") continue;
+      if (entry.path().extension() != ".aof") {
+        continue;
+      }
       fdatasync(Descriptor(open(entry.path().c_str(), O_RDONLY | O_CLOEXEC)).get());
     }
   }
@@ -53,13 +57,17 @@ void sync_append_only_files() {
 bool is_time_to_stop(const Descriptor& users_lock, std::chrono::milliseconds idle_timeout) {
   struct stat status {};
   checked(fstat(users_lock.get(), &status), "examine the users lock");
-  if (status.st_nlink == 0) return true;  // The folder was deleted.
+  if (status.st_nlink == 0) {
+    return true;  // The folder was deleted.
+  }
   if (flock(users_lock.get(), LOCK_EX | LOCK_NB) != 0) {
     futimens(users_lock.get(), nullptr);
     return false;
   }
   const auto last_use = std::chrono::system_clock::from_time_t(status.st_mtime);
-  if (std::chrono::system_clock::now() - last_use >= idle_timeout) return true;
+  if (std::chrono::system_clock::now() - last_use >= idle_timeout) {
+    return true;
+  }
   flock(users_lock.get(), LOCK_UN);
   return false;
 }
@@ -71,14 +79,18 @@ ExitStatus run_keep(const Arguments& /*arguments*/, Session& session) {
       lock.st_ino != input.st_ino) {
     refuse_usage("only Riffle itself runs this command");
   }
-  if (lock.st_uid != geteuid()) refuse_usage("only the owner of this data may start its server");
+  if (lock.st_uid != geteuid()) {
+    refuse_usage("only the owner of this data may start its server");
+  }
   setsid();
   umask(S_IRWXG | S_IRWXO);
   const Descriptor users_lock = DataFolder(".").open_file(DataFolder::kUsersLock);
 
   sigset_t endings;
   sigemptyset(&endings);
-  for (const int signal : {SIGCHLD, SIGTERM, SIGINT}) sigaddset(&endings, signal);
+  for (const int signal : {SIGCHLD, SIGTERM, SIGINT}) {
+    sigaddset(&endings, signal);
+  }
   sigprocmask(SIG_BLOCK, &endings, nullptr);
   const pid_t server = start_redis_server();
 
@@ -86,7 +98,9 @@ ExitStatus run_keep(const Arguments& /*arguments*/, Session& session) {
   while (waitpid(server, nullptr, WNOHANG) == 0) {
     const int signal = sigtimedwait(&endings, nullptr, &interval);
     sync_append_only_files();
-    if (signal == SIGCHLD) continue;
+    if (signal == SIGCHLD) {
+      continue;
+    }
     if (signal > 0 || is_time_to_stop(users_lock, session.settings().idle_timeout)) {
       kill(server, SIGTERM);
     }

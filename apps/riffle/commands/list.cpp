@@ -8,7 +8,9 @@ ExitStatus run_list(const Arguments& /*arguments*/, Session& session) {
   if (session.is_blank()) {
     tell("there are no collections in " + session.data_folder());
   } else {
-    for (const std::string& name : session.client().list()) print_line(name);
+    for (const std::string& name : session.client().list()) {
+      print_line(name);
+    }
   }
   return ExitStatus::success;
 }

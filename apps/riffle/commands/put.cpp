@@ -9,8 +9,12 @@ ExitStatus run_put(const Arguments& arguments, Session& session) {
   if (arguments.has("--if-absent") && arguments.has("--if-exists")) {
     refuse_usage("--if-absent and --if-exists exclude each other");
   }
-  if (arguments.has("--if-absent")) precondition.exists = false;
-  if (arguments.has("--if-exists")) precondition.exists = true;
+  if (arguments.has("--if-absent")) {
+    precondition.exists = false;
+  }
+  if (arguments.has("--if-exists")) {
+    precondition.exists = true;
+  }
 
   const Collection collection = session.client().collection(arguments.text("NAME"));
   const std::string json = read_json(arguments);

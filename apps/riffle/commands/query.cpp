@@ -8,20 +8,26 @@ namespace {
 
 ExitStatus run_query(const Arguments& arguments, Session& session) {
   Query query = read_query(arguments);
-  if (const std::optional<std::string> id = arguments.find("--around")) query.around = *id;
+  if (const std::optional<std::string> id = arguments.find("--around")) {
+    query.around = *id;
+  }
   for (const std::string& field : arguments.all("--facet")) {
     query.facets.push_back({field, arguments.count("--facet-limit").value_or(FacetRequest().limit),
                             arguments.has("--exclude-own")});
   }
   if (const std::optional<std::string> given = arguments.find("--max-staleness")) {
     const std::optional<double> seconds = parse_real(*given);
-    if (!seconds) refuse_usage("--max-staleness takes seconds, not " + excerpt(*given));
+    if (!seconds) {
+      refuse_usage("--max-staleness takes seconds, not " + excerpt(*given));
+    }
     query.max_staleness = *seconds;
   }
   query.explain = arguments.has("--explain");
 
   const Collection collection = session.client().collection(arguments.text("NAME"));
-  if (session.settings().engine == Engine::local) collection.load_index();
+  if (session.settings().engine == Engine::local) {
+    collection.load_index();
+  }
   print_page(collection.query(query), arguments);
   return ExitStatus::success;
 }

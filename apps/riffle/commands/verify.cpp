@@ -10,12 +10,18 @@ ExitStatus run_verify(const Arguments& arguments, Session& session) {
   const Collection collection = session.client().collection(arguments.text("NAME"));
   std::vector<std::string> problems = collection.verify();
   if (!problems.empty() && arguments.has("--repair")) {
-    for (const std::string& problem : problems) tell("repairing: " + problem);
+    for (const std::string& problem : problems) {
+      tell("repairing: " + problem);
+    }
     collection.repair();
     problems = collection.verify();
   }
-  for (const std::string& problem : problems) print_line(harmless(problem));
-  if (!problems.empty()) return ExitStatus::failure;
+  for (const std::string& problem : problems) {
+    print_line(harmless(problem));
+  }
+  if (!problems.empty()) {
+    return ExitStatus::failure;
+  }
   print_line("ok");
   return ExitStatus::success;
 }
