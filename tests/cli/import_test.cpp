@@ -44,7 +44,8 @@ TEST_F(Import, InfersFromAllOfStandardInputAndPrintsOnlyTheSchema) {
       run("pad=$(printf '%0100d' 0)\n"
           "(echo zip,pad; seq -f \"%g,x$pad\" 4000; echo 08123,x) | riffle import zips -");
   EXPECT_EQ(nlohmann::json::parse(outcome.out)["fields"]["zip"], "text");
-  EXPECT_TRUE(outcome.err.starts_with("riffle: imported 4,001 records")) << outcome.err;
+  EXPECT_TRUE(mentions(outcome.err, {"imported 4,001 records"}));
+  EXPECT_FALSE(mentions(outcome.err, {"\r"})) << "a progress bar is only for a terminal";
   EXPECT_EQ(output("riffle query zips 'zip ENDS WITH \"123\"' --limit 0"), "total: 5\n");
 }
 
