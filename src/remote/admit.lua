@@ -4,11 +4,11 @@
 local name, members, now, ttl = ARGV[1], tonumber(ARGV[2]), ARGV[3], ARGV[4]
 local max_sets, max_members, max_evictions = tonumber(ARGV[5]), tonumber(ARGV[6]), tonumber(ARGV[7])
 
-local is_damaged = redis.call('EXISTS', KEYS[1], KEYS[2]) == 1
-redis.call('ZADD', KEYS[1], now, name)
-if is_damaged then
-  redis.call('UNLINK', KEYS[2])
+-- If Redis has evicted one of the two keys, the other is of no use.
+if redis.call('EXISTS', KEYS[1], KEYS[2]) == 1 then
+  redis.call('UNLINK', KEYS[1], KEYS[2])
 end
+redis.call('ZADD', KEYS[1], now, name)
 local total = redis.call('HINCRBY', KEYS[2], '', members - (redis.call('HGET', KEYS[2], name) or 0))
 redis.call('HSET', KEYS[2], name, members)
 

@@ -44,18 +44,10 @@ const ShardReplies& SliceReader::read(redis::Call& call, const redis::Pipeline& 
   if (!anchor_) {
     anchor_ = choose_anchor(call);
   }
-  const std::vector<SetRead> reads = plan_reads();
+  plan_reads();
   replies_ = read_shards(
-      store_, slice_, [&](size_t) { return std::span(reads); }, call, errands);
+      store_, slice_, [&](size_t) { return std::span(reads_); }, call, errands);
   return replies_;
-}
-
-uint64_t SliceReader::total() const {
-  uint64_t total = 0;
-  for (size_t shard = 0; shard < store_.shards(); ++shard) {
-    total += count_in(below_, shard) + count_in(above_, shard);
-  }
-  return total;
 }
 
 std::string_view SliceReader::first_member(size_t shard) const {
@@ -65,15 +57,12 @@ std::string_view SliceReader::first_member(size_t shard) const {
 
 std::optional<Answer> SliceReader::answer(const store::Positions& positions, redis::Call& call) {
   Answer answer;
-  answer.total = total();
+  answer.total = sum_of(count_all_);
   const bool is_around = plan_.window.kind == Window::Kind::around;
   if (is_around && anchor_->pivot.empty()) {
     return answer;
   }
-  uint64_t pivot_rank = 0;
-  for (size_t shard = 0; shard < store_.shards(); ++shard) {
-    pivot_rank += count_in(below_, shard);
-  }
+  const uint64_t pivot_rank = sum_of(count_below_);
   answer.ranks = plan_.window.ranks(answer.total, pivot_rank);
   const auto keys = keys_at(answer.ranks, pivot_rank);
 
@@ -116,22 +105,22 @@ Anchor SliceReader::choose_anchor(redis::Call& call) {
   return anchor_at_offset(window.offset, window.limit, slice_, store_, call);
 }
 
-std::vector<SetRead> SliceReader::plan_reads() {
-  // The most common page has the cheapest commands.
-  if (slice_.fills_set && anchor_->pivot.empty()) {
-    const uint64_t keys = keys_for(anchor_->reach_above);
-    below_ = {};
-    above_ = {.first_count = 1, .first_members = 0, .ranges = 1, .keys = keys, .skipped = 1};
-    return {{"ZRANGE", {"0", std::to_string(keys)}}, {"ZCARD", {}}};
-  }
-  std::vector<SetRead> reads;
-  if (slice_.kind == Slice::Kind::result_set) {
-    reads.push_back({"ZRANGE", {"0", "0"}});
-  }
+// A result set's first member leads the replies.
+void SliceReader::plan_reads() {
+  reads_.clear();
   const Slice::Halves halves = slice_.split(anchor_->pivot, anchor_->pivot_side);
-  below_ = add_reads(reads, halves.below, anchor_->reach_below, !slice_.backwards);
-  above_ = add_reads(reads, halves.above, anchor_->reach_above, slice_.backwards);
-  return reads;
+  if (slice_.fills_set && halves.below.empty()) {
+    const uint64_t keys = keys_for(anchor_->reach_above);
+    list_above_ = add_whole_set_read({"ZRANGE", {"0", std::to_string(keys)}}, keys);
+  } else {
+    if (slice_.kind == Slice::Kind::result_set) {
+      add_whole_set_read({"ZRANGE", {"0", "0"}});
+    }
+    list_above_ = add_listings(halves.above, anchor_->reach_above, slice_.backwards);
+  }
+  list_below_ = add_listings(halves.below, anchor_->reach_below, !slice_.backwards);
+  count_below_ = add_counts(halves.below);
+  count_all_ = slice_.fills_set ? add_whole_set_read({"ZCARD", {}}) : add_counts(slice_.ranges);
 }
 
 // Each miss makes it four times as many.
@@ -139,42 +128,59 @@ uint64_t SliceReader::keys_for(uint64_t reach) const {
   return likely_share(reach, store_.shards()) << (2 * misses_);
 }
 
-SliceReader::Half SliceReader::add_reads(std::vector<SetRead>& reads,
-                                         const std::vector<MemberRange>& ranges, uint64_t reach,
-                                         bool descending) const {
-  const Half half{reads.size(), reads.size() + ranges.size(), ranges.size(), keys_for(reach)};
+// These need no search, so they are far cheaper than a read of a range.
+SliceReader::Commands SliceReader::add_whole_set_read(SetRead read, uint64_t keys) {
+  reads_.push_back(std::move(read));
+  return {.first = reads_.size() - 1, .size = 1, .skipped = 1, .keys = keys};
+}
+
+SliceReader::Commands SliceReader::add_counts(const std::vector<MemberRange>& ranges) {
   for (const MemberRange& range : ranges) {
-    reads.push_back({"ZLEXCOUNT", {range.min(), range.max()}});
+    reads_.push_back({"ZLEXCOUNT", {range.min(), range.max()}});
   }
-  if (half.keys == 0) {
-    return half;
+  return {.first = reads_.size() - ranges.size(), .size = ranges.size()};
+}
+
+SliceReader::Commands SliceReader::add_listings(const std::vector<MemberRange>& ranges,
+                                                uint64_t reach, bool descending) {
+  if (reach == 0) {
+    return {};
   }
-  const std::string count = std::to_string(half.keys);
+  const uint64_t keys = keys_for(reach);
+  const std::string count = std::to_string(keys);
   for (const MemberRange& range : ranges) {
     if (descending) {
-      reads.push_back({"ZREVRANGEBYLEX", {range.max(), range.min(), "LIMIT", "0", count}});
+      reads_.push_back({"ZREVRANGEBYLEX", {range.max(), range.min(), "LIMIT", "0", count}});
     } else {
-      reads.push_back({"ZRANGEBYLEX", {range.min(), range.max(), "LIMIT", "0", count}});
+      reads_.push_back({"ZRANGEBYLEX", {range.min(), range.max(), "LIMIT", "0", count}});
     }
   }
-  return half;
+  return {.first = reads_.size() - ranges.size(), .size = ranges.size(), .keys = keys};
 }
 
-uint64_t SliceReader::count_in(const Half& half, size_t shard) const {
+uint64_t SliceReader::count_in(const Commands& counts, size_t shard) const {
   uint64_t count = 0;
-  for (const redis::Reply& reply :
-       replies_.by_shard[shard].subspan(half.first_count, half.ranges)) {
+  for (const redis::Reply& reply : replies_.by_shard[shard].subspan(counts.first, counts.size)) {
     count += static_cast<uint64_t>(reply.integer());
   }
-  return count - std::min(count, half.skipped);
+  return count - std::min(count, counts.skipped);
 }
 
-// From the pivot outwards. A range is only reached if all of the one before it came.
-void SliceReader::append_keys(std::vector<std::string_view>& keys, const Half& half, size_t shard) {
-  const size_t most = keys.size() + half.keys;
-  for (size_t range = 0; range < half.ranges && keys.size() < most; ++range) {
-    const redis::Reply& members = replies_.by_shard[shard][half.first_members + range];
-    for (const redis::Reply& member : members.array().subspan(half.skipped)) {
+uint64_t SliceReader::sum_of(const Commands& counts) const {
+  uint64_t sum = 0;
+  for (size_t shard = 0; shard < store_.shards(); ++shard) {
+    sum += count_in(counts, shard);
+  }
+  return sum;
+}
+
+// From the pivot outwards. The cut leaves a range's keys only if all of the range before it came.
+void SliceReader::append_keys(std::vector<std::string_view>& keys, const Commands& listings,
+                              size_t shard) {
+  const size_t most = keys.size() + listings.keys;
+  for (const redis::Reply& members :
+       replies_.by_shard[shard].subspan(listings.first, listings.size)) {
+    for (const redis::Reply& member : members.array().subspan(listings.skipped)) {
       keys.push_back(slice_.order_key(member.string(), reversed_keys_));
     }
   }
@@ -187,20 +193,22 @@ std::optional<std::vector<std::string_view>> SliceReader::keys_at(RankRange rank
   if (ranks.size() == 0) {
     return std::vector<std::string_view>();
   }
-  const uint64_t cut_off = below_.keys == 0 ? pivot_rank : 0;
+  const uint64_t cut_off = list_below_.keys == 0 ? pivot_rank : 0;
   if (ranks.begin < cut_off) {
     return std::nullopt;
   }
   std::vector<RunWindow> windows(store_.shards());
   for (size_t shard = 0; shard < store_.shards(); ++shard) {
     RunWindow& window = windows[shard];
-    const uint64_t below = below_.keys == 0 ? 0 : count_in(below_, shard);
-    window.run_size = below + (above_.keys == 0 ? 0 : count_in(above_, shard));
-    window.keys.reserve(below_.keys + above_.keys);
-    append_keys(window.keys, below_, shard);
+    const uint64_t rank = count_in(count_below_, shard);
+    const uint64_t below = list_below_.keys == 0 ? 0 : rank;
+    const uint64_t above = list_above_.keys == 0 ? 0 : count_in(count_all_, shard) - rank;
+    window.run_size = below + above;
+    window.keys.reserve(list_below_.keys + list_above_.keys);
+    append_keys(window.keys, list_below_, shard);
     std::ranges::reverse(window.keys);
     window.first_rank = below - window.keys.size();
-    append_keys(window.keys, above_, shard);
+    append_keys(window.keys, list_above_, shard);
   }
   const auto merged = merge_windows(windows, {ranks.begin - cut_off, ranks.end - cut_off});
   if (!merged) {

@@ -21,7 +21,7 @@ namespace riffle::remote {
 // Answers one plan from the slice that holds its matches: read(), then answer(), and both again if
 // that gives nothing.
 //
-// All that an answer rests on comes from one read of each shard: the counts on both sides of a
+// All that an answer rests on comes from one read of each shard: its count, the rank of a
 // pivot, and the keys next to it. The merge proves from those which keys are the page, or that
 // more are needed.
 class SliceReader {
@@ -31,8 +31,7 @@ class SliceReader {
   // One round trip, besides those that find the anchor.
   const ShardReplies& read(redis::Call& call, const redis::Pipeline& errands = {});
 
-  // As of the last read: the number of matches, and a result set's first member or else "".
-  uint64_t total() const;
+  // Of a result set, in the last read. Empty if the set is missing.
   std::string_view first_member(size_t shard) const;
 
   // `positions` are those that the sets reflected. Nothing if the read missed the page, and the
@@ -43,22 +42,24 @@ class SliceReader {
   bool is_exhausted() const;
 
  private:
-  // Where the replies about one half lie among a shard's.
-  struct Half {
-    size_t first_count = 0;
-    size_t first_members = 0;
-    size_t ranges = 0;
-    uint64_t keys = 0;     // How many were asked for.
-    uint64_t skipped = 0;  // 1 if the replies take in the set's first member.
+  // Consecutive commands that count, or that list members, in each shard's replies.
+  struct Commands {
+    size_t first = 0;
+    size_t size = 0;
+    uint64_t skipped = 0;  // 1 if they take in the set's first member.
+    uint64_t keys = 0;     // How many each listing asks for.
   };
 
   Anchor choose_anchor(redis::Call& call);
-  std::vector<SetRead> plan_reads();
+  void plan_reads();
   uint64_t keys_for(uint64_t reach) const;
-  Half add_reads(std::vector<SetRead>& reads, const std::vector<MemberRange>& ranges,
-                 uint64_t reach, bool descending) const;
-  uint64_t count_in(const Half& half, size_t shard) const;
-  void append_keys(std::vector<std::string_view>& keys, const Half& half, size_t shard);
+  Commands add_whole_set_read(SetRead read, uint64_t keys = 0);
+  Commands add_counts(const std::vector<MemberRange>& ranges);
+  Commands add_listings(const std::vector<MemberRange>& ranges, uint64_t reach, bool descending);
+
+  uint64_t count_in(const Commands& counts, size_t shard) const;
+  uint64_t sum_of(const Commands& counts) const;
+  void append_keys(std::vector<std::string_view>& keys, const Commands& listings, size_t shard);
   std::optional<std::vector<std::string_view>> keys_at(RankRange ranks, uint64_t pivot_rank);
 
   const Plan& plan_;
@@ -66,8 +67,11 @@ class SliceReader {
   const store::Store& store_;
   unsigned misses_ = 0;
   std::optional<Anchor> anchor_;
-  Half below_;
-  Half above_;
+  std::vector<SetRead> reads_;
+  Commands count_all_;
+  Commands count_below_;
+  Commands list_below_;
+  Commands list_above_;
   ShardReplies replies_;
   std::deque<std::string> reversed_keys_;
 };
