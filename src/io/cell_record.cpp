@@ -121,7 +121,7 @@ void CellRecord::refuse(const CellColumn& column, std::string_view cell, std::st
   if (refusal_) {
     return;
   }
-  refusal_ = fmt::format("field {}: {} {}", excerpt(column.name), excerpt(cell), cause);
+  refusal_ = fmt::format("{} in the field {} {}", excerpt(cell), excerpt(column.name), cause);
 }
 
 }  // namespace riffle::io

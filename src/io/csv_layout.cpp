@@ -119,6 +119,26 @@ void check_names(const CsvLayout& layout, Rows body) {
   }
 }
 
+// A file may lack a field, or have a column beyond the schema. Both at once suggest a misspelling.
+void note_unmatched(const CsvLayout& layout, const Schema& schema, const Reporter& reporter) {
+  const auto stray = std::ranges::find_if(layout.headings, [&](const CsvLayout::Heading& heading) {
+    return !heading.name.empty() && !schema.find(heading.name);
+  });
+  if (stray == layout.headings.end()) {
+    return;
+  }
+  for (Column column = schema.adds_id() ? 1 : 0; column < schema.created_column(); ++column) {
+    const std::string& name = schema.field(column).name;
+    if (std::ranges::count(layout.headings, name, &CsvLayout::Heading::name) == 0) {
+      reporter.notice(
+          fmt::format("no column fills the field {}, and the column {} is no field; "
+                      "--column renames one",
+                      excerpt(name), excerpt(stray->name)));
+      return;
+    }
+  }
+}
+
 // The mark that the column's cells prove. Where no schema says that they are numbers, all must read
 // as such and one must have a fraction, as "1,2" may be a list and "10.100.200.250" an address.
 DecimalMark proven_mark(Rows body, size_t index, bool is_declared, char delimiter) {
@@ -212,6 +232,9 @@ CsvLayout CsvLayout::find(std::string_view text, const FileOptions& options, con
     heading.notation = options.notation;
   }
   check_names(layout, body);
+  if (schema != nullptr) {
+    note_unmatched(layout, *schema, reporter);
+  }
   if (options.notation.decimal_mark == DecimalMark::unknown) {
     find_decimal_marks(layout, body, schema);
   }

@@ -36,6 +36,8 @@ TEST_F(Import, NamesABadRecordByItsLineAndWritesTheOthers) {
   write("some.jsonl", "{\"id\": 1}\n\n{\"id\": \n[2]\n{\"id\": 3}\n");
   EXPECT_TRUE(mentions(complaint("riffle import some some.jsonl", 2),
                        {"line 3: ", "line 4: ", "imported 2 records", "refused 2"}));
+  EXPECT_TRUE(mentions(complaint("printf 'a,b\\n1,2\\n3\\n' | riffle import plain -", 2),
+                       {"line 3: ", "again would repeat"}));
   EXPECT_EQ(output("riffle export some"), "{\"id\":1}\n{\"id\":3}\n");
 }
 

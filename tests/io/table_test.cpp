@@ -67,6 +67,8 @@ TEST(Table, NamesTheOptionThatSettlesADoubt) {
   EXPECT_TRUE(mentions(Reading(",b\n1,2\n").failure, {"line 2", "--column 1="}));
   EXPECT_TRUE(mentions(Reading("name\nSmith,John\nDoe,Jane\n").failure, {"--header-line"}));
   EXPECT_TRUE(mentions(Reading("1,Ann\n2,Bob\n").notices, {"--header-line 0"}));
+  EXPECT_TRUE(mentions(Reading("id,name,cost,sold\n", {.schema = kGoods}).notices,
+                       {"\"price\"", "\"cost\"", "--column"}));
   EXPECT_TRUE(mentions(Reading("a,b;c\n1,2;3\n").failure, {"--delimiter"}));
   EXPECT_TRUE(mentions(Reading("x,y\n1,2\n", {.schema = kGoods}).failure, {"names no field"}));
   EXPECT_TRUE(mentions(Reading("id,price\n1,\"1,234\"\n", {.schema = kGoods}).refusals,

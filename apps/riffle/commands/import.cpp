@@ -138,7 +138,13 @@ ExitStatus run_import(const Arguments& arguments, Session& session) {
                    result.written == 1 ? "" : "s", name, time.count(),
                    result.stale > 0 ? ", skipped " + with_commas(result.stale) + " as stale" : "",
                    result.refused > 0 ? ", and refused " + with_commas(result.refused) : ""));
-  return result.refused > 0 ? ExitStatus::wrong_input : ExitStatus::success;
+  if (result.refused == 0) {
+    return ExitStatus::success;
+  }
+  if (result.written > 0 && Schema::parse(target.collection.describe().schema).adds_id()) {
+    reporter.notice(name + " has no id, so importing this again would repeat what was written");
+  }
+  return ExitStatus::wrong_input;
 }
 
 }  // namespace
