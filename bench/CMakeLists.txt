@@ -9,3 +9,8 @@ riffle_configure(sql_import_bench)
 target_include_directories(sql_import_bench PRIVATE redis_engine)
 target_link_libraries(sql_import_bench PRIVATE riffle::riffle riffle_io riffle_sql riffle_model
                       riffle_test_support fmt::fmt)
+
+add_executable(floor floor.cpp ../tests/support/loopback.cpp)
+riffle_configure(floor)
+target_include_directories(floor PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(floor PRIVATE fmt::fmt)

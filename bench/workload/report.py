@@ -1,0 +1,90 @@
+"""The results as Markdown."""
+
+import os
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from comparison import PEERS, WORKLOAD_LABELS, fastest_peer, targets
+from timing import Results
+
+BEGIN = "<!-- The benchmark writes from here -->\n"
+END = "<!-- to here -->\n"
+
+OTHER_FIGURES = {
+    "floor_ms": "The floor, ms",
+    "p99_quiet_ms": "99th percentile of the 13 classes, quiet, ms",
+    "p99_during_writes_ms": "The same during writes, ms",
+    "writes_per_s": "Writes a second meanwhile",
+    "single_write_ms": "One of those writes over HTTP, ms",
+    "three_facets_worst_x": "Three facets against none, in the worst class",
+    "users.export_s": "Export of the users, s",
+    "process_query_ms": "One `riffle query` process on a view, ms",
+}
+
+
+def number(figure: float | None) -> str:
+    if figure is None:
+        return ""
+    return f"{figure:,.0f}" if figure >= 99.95 else f"{figure:#.3g}"
+
+
+def table(title: str, header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
+    rule = ["---", *["--:"] * (len(header) - 1)]
+    lines = ("| " + " | ".join(row) + " |\n" for row in (header, rule, *rows))
+    return f"### {title}\n\n{''.join(lines)}\n" if rows else ""
+
+
+def query_table(results: Results, title: str, labels: list[str]) -> str:
+    peers = [peer for peer in PEERS if peer in results.medians]
+    rows = []
+    for label in labels:
+        ours = results.medians["riffle"][label]
+        lead = number(fastest_peer(results, label)[0] / ours) + "x" if peers else ""
+        theirs = (number(results.medians[peer][label]) for peer in peers)
+        rows.append([label, number(ours), *theirs, lead])
+    return table(title, ["Median, ms", "Riffle", *(PEERS[peer] for peer in peers), "Lead"], rows)
+
+
+def target_table(results: Results) -> str:
+    return table("Targets", ["Measure", "Target", "Measured", "Met"], [
+        [target.measure, f"{'≥' if target.is_least else '≤'} {target.bound:g}",
+         number(target.figure), "**no**" if target.is_missed() else "yes"]
+        for target in targets(results) if target.figure is not None])
+
+
+def load_table(results: Results) -> str:
+    columns = [("Import, s", "riffle", "import_s"), ("Start of `serve`, s", "riffle", "start_s"),
+               *((f"{name} load, s", peer, "load_s") for peer, name in PEERS.items()),
+               ("Redis, MB", "riffle", "redis_mb"), ("Server, MB", "riffle", "server_mb"),
+               ("Its peak, MB", "riffle", "server_peak_mb")]
+    return table("Loading and memory", ["Table", "Rows", *(title for title, _, _ in columns)], [
+        [name, f"{rows:,}", *(number(results.figures.get(system, {}).get(f"{name}.{figure}"))
+                              for _, system, figure in columns)]
+        for name, rows in results.rows.items()])
+
+
+def to_markdown(results: Results) -> str:
+    medians, ours = results.medians, results.figures["riffle"]
+    processor = re.findall(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())[:1]
+    return "".join([
+        f"Measured on {os.cpu_count()} cores of {''.join(processor) or 'one machine'}. "
+        f"{results.compared_answers:,} answers were compared between systems, "
+        f"and {len(results.disagreements)} differed.\n\n",
+        target_table(results),
+        query_table(results, "The 13 classes",
+                    [label for label in medians["riffle"] if label in WORKLOAD_LABELS]),
+        query_table(results, "Other data and shapes",
+                    [label for label in medians["riffle"] if label not in WORKLOAD_LABELS]),
+        table("A new filter, with no local index", ["Median, ms", "Redis engine", "Recipe"], [
+            [label, number(time), number(medians.get("recipe", {}).get(label))]
+            for label, time in medians.get("riffle_redis", {}).items()]),
+        load_table(results),
+        table("Other figures", ["Measure", "Measured"], [
+            [title, number(ours[name])] for name, title in OTHER_FIGURES.items() if name in ours]),
+    ])
+
+
+def update_page(page: Path, markdown: str) -> None:
+    before, rest = page.read_text(encoding="utf-8").split(BEGIN)
+    page.write_text(before + BEGIN + markdown + END + rest.split(END)[1], encoding="utf-8")

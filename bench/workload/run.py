@@ -1,0 +1,103 @@
+"""Time Riffle and its peers one after the other, compare their answers and check the targets.
+
+Exits 1 if two systems disagree or a target is missed. docs/performance.md gives the method.
+"""
+
+import argparse
+import json
+import sys
+from dataclasses import asdict
+from pathlib import Path
+
+from chart import to_svg
+from comparison import PEERS, Target, targets
+from query import Table
+from report import to_markdown, update_page
+from systems.opensearch import measure_opensearch
+from systems.recipe import measure_recipe
+from systems.riffle import measure_riffle
+from systems.sql import measure_duckdb, measure_postgres
+from tables.logs import LOGS
+from tables.orders import ORDERS
+from tables.products import PRODUCTS
+from tables.public import BIRDSTRIKES, DATA, STREETS
+from tables.users import USERS
+from timing import Recorder, Results
+
+ROOT = Path(__file__).resolve().parents[2]
+SYSTEMS = ["riffle", "recipe", *PEERS]
+TABLES = {table.name: table for table in (USERS, ORDERS, LOGS, PRODUCTS, STREETS, BIRDSTRIKES)}
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--rows", type=int, default=1_000_000, help="products get a fifth")
+    parser.add_argument("--tables", nargs="+", choices=TABLES, default=list(TABLES))
+    parser.add_argument("--systems", nargs="*", choices=SYSTEMS, default=SYSTEMS,
+                        help="with none, only the tables are generated")
+    parser.add_argument("--seed", type=int, default=1, help="of the queries")
+    parser.add_argument("--build", type=Path, default=ROOT / "build",
+                        help="holds riffle and bench/floor")
+    parser.add_argument("--output", type=Path, default=ROOT / "build/workload",
+                        help="for the generated tables and results.json")
+    parser.add_argument("--opensearch", type=Path, default=Path(sys.prefix),
+                        help="the conda environment that holds it")
+    parser.add_argument("--publish", action="store_true",
+                        help="write the results into docs/performance.md, and draw its chart")
+    return parser.parse_args()
+
+
+def write_tables(arguments: argparse.Namespace) -> list[Table]:
+    arguments.output.mkdir(parents=True, exist_ok=True)
+    tables = []
+    for table in map(TABLES.__getitem__, arguments.tables):
+        if table in (STREETS, BIRDSTRIKES) and not DATA.exists():
+            print(f"skipping {table.name}: {DATA} is missing")
+            continue
+        table.write(arguments.rows // 5 if table is PRODUCTS else arguments.rows, arguments.output)
+        tables.append(table)
+    return tables
+
+
+def measure(system: str, tables: list[Table], arguments: argparse.Namespace,
+            recorder: Recorder) -> None:
+    if system == "riffle":
+        measure_riffle(arguments.build.resolve(), tables, recorder)
+    elif system == "postgres":
+        measure_postgres(tables, recorder)
+    elif system == "duckdb":
+        measure_duckdb(tables, recorder)
+    elif system == "opensearch":
+        measure_opensearch(arguments.opensearch, tables, recorder)
+    elif USERS in tables:
+        measure_recipe(USERS, recorder)
+
+
+def publish(results: Results) -> None:
+    update_page(ROOT / "docs/performance.md", to_markdown(results))
+    if "users" in results.rows and PEERS.keys() & results.medians:
+        (ROOT / "docs/performance.svg").write_text(to_svg(results), encoding="utf-8")
+
+
+def main() -> int:
+    arguments = parse_arguments()
+    tables = write_tables(arguments)
+    results = Results(rows={table.name: table.rows for table in tables})
+    recorder = Recorder(results, arguments.seed)
+
+    # What has been measured is kept after each system, in case the run is cut short.
+    for system in arguments.systems:
+        measure(system, tables, arguments, recorder)
+        (arguments.output / "results.json").write_text(json.dumps(asdict(results), indent=1))
+        if arguments.publish and "riffle" in results.medians:
+            publish(results)
+
+    if "riffle" in results.medians:
+        print("\n" + to_markdown(results))
+    for disagreement in results.disagreements:
+        print("answers differ:", disagreement)
+    return int(bool(results.disagreements) or any(map(Target.is_missed, targets(results))))
+
+
+if __name__ == "__main__":
+    sys.exit(main())

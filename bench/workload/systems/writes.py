@@ -1,0 +1,73 @@
+"""Queries on the users table while another process changes it."""
+
+import random
+import statistics
+import time
+from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import closing
+
+from query import Record, Table, to_json
+from servers import Http
+from systems.riffle_client import RiffleClient
+from timing import Ask, Recorder, timed
+
+WRITES_PER_SECOND = 1000
+SECONDS = 10
+
+
+def write_steadily(port: int, sample: list[Record], rows: int) -> list[float]:
+    """Replaces random records, one for each request. Returns the milliseconds that each took."""
+    r = random.Random(5)
+    bodies = [to_json(r.choice(sample) | {"id": r.randint(1, rows)}).encode()
+              for _ in range(WRITES_PER_SECOND * SECONDS)]
+    times = []
+    with closing(Http(port)) as http:
+        start = time.perf_counter()
+        for number, body in enumerate(bodies):
+            time.sleep(max(0.0, start + number / WRITES_PER_SECOND - time.perf_counter()))
+            sent = time.perf_counter()
+            if sent - start > SECONDS:
+                break
+            http("POST", "/v1/collections/users/records", body)
+            times.append(1000 * (time.perf_counter() - sent))
+    return times
+
+
+def rounds(asks: dict[str, list[Ask]], seconds: float) -> Iterator[tuple[str, Ask]]:
+    """One query of each class in turn."""
+    deadline = time.monotonic() + seconds
+    number = 0
+    while time.monotonic() < deadline:
+        for name, group in asks.items():
+            yield name, group[number % len(group)]
+        number += 1
+
+
+def time_rounds(asks: dict[str, list[Ask]], seconds: float) -> dict[str, list[float]]:
+    times: dict[str, list[float]] = {name: [] for name in asks}
+    for name, ask in rounds(asks, seconds):
+        times[name].append(timed(ask)[0])
+    return times
+
+
+def measure_during_writes(client: RiffleClient, port: int, users: Table, workload: list[str],
+                          recorder: Recorder) -> None:
+    asks = {name: [client.prepare(query) for query in queries]
+            for name, queries in users.queries(200, recorder.seed + 2000).items()}
+    mixes = {"workload": {name: asks.pop(name) for name in workload}, "shapes": asks}
+    quiet = {name: time_rounds(mix, SECONDS / 5) for name, mix in mixes.items()}
+    with ProcessPoolExecutor(1) as pool:
+        writer = pool.submit(write_steadily, port, users.sample, users.rows)
+        time.sleep(SECONDS / 5)
+        busy = {name: time_rounds(mix, SECONDS * 2 / 5) for name, mix in mixes.items()}
+        writes = writer.result()
+    recorder.note("riffle", "writes_per_s", len(writes) / SECONDS)
+    recorder.note("riffle", "single_write_ms", statistics.median(writes))
+    for mix in mixes:
+        recorder.note("riffle", f"{mix}_during_writes_x", statistics.geometric_mean(
+            statistics.median(busy[mix][name]) / statistics.median(quiet[mix][name])
+            for name in mixes[mix]))
+    for state, times in (("quiet", quiet), ("during_writes", busy)):
+        pooled = [one for group in times["workload"].values() for one in group]
+        recorder.note("riffle", f"p99_{state}_ms", statistics.quantiles(pooled, n=100)[-1])
