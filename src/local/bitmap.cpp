@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstring>
 
 namespace riffle::local {
 namespace {
@@ -12,11 +13,24 @@ size_t words_for(size_t rows) {
 
 }  // namespace
 
-Bitmap::Bitmap(size_t rows, uint64_t word) : rows_(rows), words_(words_for(rows), word) {}
+Bitmap::Bitmap(size_t rows) : rows_(rows), words_(words_for(rows)) {}
+
+Bitmap Bitmap::none(size_t rows) {
+  Bitmap bitmap(rows);
+  std::memset(bitmap.words_.data(), 0, bitmap.bits().size_bytes());
+  return bitmap;
+}
 
 Bitmap Bitmap::all(size_t rows) {
-  Bitmap bitmap(rows, ~uint64_t{0});
+  Bitmap bitmap(rows);
+  std::memset(bitmap.words_.data(), 0xFF, bitmap.bits().size_bytes());
   bitmap.clear_padding();
+  return bitmap;
+}
+
+Bitmap Bitmap::difference(size_t rows, Bits left, Bits right) {
+  Bitmap bitmap(rows);
+  xor_bits(bitmap.words_, left, right);
   return bitmap;
 }
 

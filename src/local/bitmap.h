@@ -2,6 +2,8 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
+#include <utility>
 #include <vector>
 
 #include "local/kernels.h"
@@ -27,8 +29,9 @@ inline void flip_bit(MutableBits bits, size_t row) {
 // A set of a segment's rows.
 class Bitmap {
  public:
-  static Bitmap none(size_t rows) { return Bitmap(rows, 0); }
+  static Bitmap none(size_t rows);
   static Bitmap all(size_t rows);
+  static Bitmap difference(size_t rows, Bits left, Bits right);
 
   Bits bits() const { return words_; }
   MutableBits bits() { return words_; }
@@ -49,11 +52,32 @@ class Bitmap {
   void invert();
 
  private:
-  Bitmap(size_t rows, uint64_t word);
+  explicit Bitmap(size_t rows);  // Its words are unset.
   void clear_padding();
 
   size_t rows_;
   std::vector<uint64_t, Allocator<uint64_t, Lifetime::brief>> words_;
+};
+
+// A Bitmap that no longer changes, with what has been worked out about it. Keep it to one thread.
+class RowSet {
+ public:
+  explicit RowSet(Bitmap bitmap) : bitmap_(std::move(bitmap)), size_(bitmap_.count()) {}
+
+  const Bitmap& bitmap() const { return bitmap_; }
+  size_t size() const { return size_; }
+
+  std::span<const RowNumber> list() const {
+    if (list_.size() != size_) {
+      list_ = bitmap_.list(size_);
+    }
+    return list_;
+  }
+
+ private:
+  Bitmap bitmap_;
+  size_t size_;
+  mutable std::vector<RowNumber> list_;
 };
 
 // Sets of a segment's rows, in one block of memory.

@@ -15,12 +15,10 @@ Counts counts_of_all_rows(const ColumnIndex& column) {
   return column.is_list() ? column.postings().counts() : column.ordering().counts();
 }
 
-// Adds `step` for each code of each row.
-void tally(const ColumnIndex& column, std::span<const RowNumber> rows, uint32_t step,
-           Counts& counts) {
-  for (const RowNumber row : rows) {
-    column.for_each_code(row, [&](Code code) { counts[code] += step; });
-  }
+Counts tally(const ColumnIndex& column, std::span<const RowNumber> rows) {
+  Counts counts(column.dictionary().size());
+  column.for_each_code(rows, [data = counts.data()](RowNumber, Code code) { ++data[code]; });
+  return counts;
 }
 
 double cost_by_code(const ColumnIndex& column) {
@@ -29,24 +27,24 @@ double cost_by_code(const ColumnIndex& column) {
                                                      : column.ordering().cost_of_counts());
 }
 
-Counts counts_by_code(const ColumnIndex& column, const Bitmap& rows, size_t count) {
-  const size_t others = column.rows() - count;
+Counts counts_by_code(const ColumnIndex& column, const RowSet& rows) {
+  const size_t others = column.rows() - rows.size();
+  if (others == 0) {
+    return counts_of_all_rows(column);
+  }
   const double row_cost = cost::kCode * (column.is_list() ? 4 : 1);
-  if (others > 0 &&
-      cost_by_code(column) < row_cost * static_cast<double>(std::min(count, others))) {
-    return column.is_list() ? column.postings().counts(rows) : column.ordering().counts(rows);
+  if (cost_by_code(column) < row_cost * static_cast<double>(std::min(rows.size(), others))) {
+    return column.is_list() ? column.postings().counts(rows.bitmap())
+                            : column.ordering().counts(rows.bitmap());
   }
-  if (count <= others) {
-    Counts counts(column.dictionary().size());
-    tally(column, rows.list(count), 1, counts);
-    return counts;
+  if (rows.size() <= others) {
+    return tally(column, rows.list());
   }
+  Bitmap other_rows = rows.bitmap();
+  other_rows.invert();
   Counts counts = counts_of_all_rows(column);
-  if (others > 0) {
-    Bitmap other_rows = rows;
-    other_rows.invert();
-    tally(column, other_rows.list(others), ~uint32_t{0}, counts);
-  }
+  std::ranges::transform(counts, tally(column, other_rows.list(others)), counts.begin(),
+                         std::minus());
   return counts;
 }
 
@@ -55,9 +53,7 @@ std::vector<CodeCount> count_by_sorting(const ColumnIndex& column,
                                         std::span<const RowNumber> rows) {
   std::vector<Code> codes;
   codes.reserve(rows.size());
-  for (const RowNumber row : rows) {
-    column.for_each_code(row, [&](Code code) { codes.push_back(code); });
-  }
+  column.for_each_code(rows, [&](RowNumber, Code code) { codes.push_back(code); });
   boost::sort::pdqsort_branchless(codes.begin(), codes.end());
   std::vector<CodeCount> counts;
   for (const Code code : codes) {
@@ -71,11 +67,11 @@ std::vector<CodeCount> count_by_sorting(const ColumnIndex& column,
 
 }  // namespace
 
-std::vector<CodeCount> count_codes(const ColumnIndex& column, const Bitmap& rows, size_t count) {
-  if (count * 16 < column.dictionary().size()) {
-    return count_by_sorting(column, rows.list(count));
+std::vector<CodeCount> count_codes(const ColumnIndex& column, const RowSet& rows) {
+  if (rows.size() * 16 < column.dictionary().size()) {
+    return count_by_sorting(column, rows.list());
   }
-  const Counts counts = counts_by_code(column, rows, count);
+  const Counts counts = counts_by_code(column, rows);
   std::vector<CodeCount> used(counts.size());
   size_t size = 0;
   for (Code code = 0; code < counts.size(); ++code) {

@@ -15,8 +15,7 @@ struct CodeCount {
 };
 
 // How many of some rows have each code: in the order of the codes, without those that none has.
-// `count` is that of `rows`.
-std::vector<CodeCount> count_codes(const ColumnIndex& column, const Bitmap& rows, size_t count);
+std::vector<CodeCount> count_codes(const ColumnIndex& column, const RowSet& rows);
 
 // One of `rows` that has `code`. There must be one.
 RowNumber find_row_with(const ColumnIndex& column, Code code, const Bitmap& rows);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <optional>
 #include <span>
@@ -35,13 +36,25 @@ class ColumnIndex {
     return is_list_ ? postings_.rows_with(ranges) : ordering_.rows_with(ranges);
   }
 
+  // Calls `visit(row, code)` for each value of each of the rows, in turn.
   template <typename Visit>
-  void for_each_code(RowNumber row, Visit visit) const {
-    if (is_list_) {
-      codes_.for_each(list_starts_[row], list_starts_[row + 1],
-                      [&](uint64_t code) { visit(static_cast<Code>(code)); });
-    } else if (const Code code = code_of(row); code != absent()) {
-      visit(code);
+  void for_each_code(std::span<const RowNumber> rows, Visit visit) const {
+    constexpr size_t kAhead = 24;
+    const Code none = absent();
+    for (size_t index = 0; index < rows.size(); ++index) {
+      const RowNumber row = rows[index];
+      const RowNumber later = rows[std::min(index + kAhead, rows.size() - 1)];
+      if (is_list_) {
+        list_starts_.prefetch(later);
+        codes_.prefetch(list_starts_[rows[std::min(index + kAhead / 2, rows.size() - 1)]]);
+        codes_.for_each(list_starts_[row], list_starts_[row + 1],
+                        [&](uint64_t code) { visit(row, static_cast<Code>(code)); });
+        continue;
+      }
+      codes_.prefetch(later);
+      if (const Code code = code_of(row); code != none) {
+        visit(row, code);
+      }
     }
   }
 

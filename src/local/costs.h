@@ -6,8 +6,8 @@
 namespace riffle::local::cost {
 
 inline constexpr double kBitmapRow = 0.003;  // One row of a pass over a bitmap.
-inline constexpr double kListedRow = 0.7;    // Testing or setting the bit of a row in a list.
-inline constexpr double kCode = 1.5;         // Reading a row's code.
+inline constexpr double kListedRow = 0.8;    // Testing or setting the bit of a row in a list.
+inline constexpr double kCode = 2.5;         // Reading a row's code.
 inline constexpr double kSortedRow = 5;      // Taking part in a selection by sort keys.
 inline constexpr double kLookup = 10;        // Finding the rows of one code.
 inline constexpr double kScannedByte = 0.07;

@@ -1,6 +1,7 @@
 #include "local/dictionary.h"
 
 #include <algorithm>
+#include <array>
 #include <string>
 
 #include "local/bisect.h"
@@ -32,13 +33,32 @@ Code Dictionary::lower_bound(std::string_view value, CodeRange range) const {
   return static_cast<Code>(bisect(range.begin, range.end, is_below));
 }
 
-Code Dictionary::lower_bound_from(Code from, std::string_view value) const {
-  Code stride = 1;
-  while (stride <= size_ - from && (*this)[from + stride - 1] < value) {
-    from += stride;
-    stride *= 4;
+// A batch of searches advances in step, so that their cache misses overlap.
+std::vector<Code> Dictionary::lower_bounds(std::span<const std::string_view> values) const {
+  constexpr size_t kBatch = 32;
+  std::vector<Code> bounds(values.size());
+  std::array<std::string_view, kBatch> probes;
+  Code low = 0;
+  for (size_t first = 0; first < values.size(); first += kBatch) {
+    const size_t last = std::min(first + kBatch, values.size()) - 1;
+    const Code high = lower_bound(values[last]);
+    std::fill(&bounds[first], &bounds[last], low);
+    bounds[last] = high;
+
+    // Each bound is one of the `choices` codes from where it now stands.
+    for (Code choices = high - low + 1; choices > 1; choices -= choices / 2) {
+      const Code half = choices / 2;
+      for (size_t index = first; index < last; ++index) {
+        probes[index - first] = (*this)[bounds[index] + half - 1];
+        __builtin_prefetch(probes[index - first].data());
+      }
+      for (size_t index = first; index < last; ++index) {
+        bounds[index] += half * static_cast<Code>(probes[index - first] < values[index]);
+      }
+    }
+    low = high;
   }
-  return lower_bound(value, {from, from + std::min(stride - 1, size_ - from)});
+  return bounds;
 }
 
 std::optional<Code> Dictionary::find(std::string_view value) const {

@@ -50,8 +50,8 @@ class Dictionary {
   // The first code whose value is not below `value`.
   Code lower_bound(std::string_view value) const { return lower_bound(value, all()); }
 
-  // The same where it is known to be `from` or later. The nearer it is, the quicker.
-  Code lower_bound_from(Code from, std::string_view value) const;
+  // The same for each of some values, which must be in order. Quicker than one at a time.
+  std::vector<Code> lower_bounds(std::span<const std::string_view> values) const;
 
   bool holds(Code code, std::string_view value) const {
     return code < size_ && (*this)[code] == value;

@@ -30,7 +30,7 @@ Tally to_tally(const SegmentMatches& matches, Column column, CodeCount counted) 
 }
 
 std::vector<CodeCount> count_segment(const SegmentMatches& matches, Column column) {
-  return count_codes((*matches.segment->columns)[column], matches.rows, matches.count);
+  return count_codes((*matches.segment->columns)[column], matches.rows);
 }
 
 // The loose rows and all segments but the first, in the order of the values.
@@ -64,10 +64,13 @@ Tallies tally_minor_parts(const Matches& matches, Column column) {
 // Moves the counts of the values that are in `counts` over to `tallies`.
 void absorb_shared_values(Tallies& tallies, const Dictionary& dictionary,
                           std::vector<CodeCount>& counts) {
-  Code code = 0;
+  std::vector<std::string_view> values(tallies.size());
+  std::ranges::transform(tallies, values.begin(), &Tally::value);
+  const std::vector<Code> bounds = dictionary.lower_bounds(values);
   auto counted = counts.begin();
-  for (Tally& tally : tallies) {
-    code = dictionary.lower_bound_from(code, tally.value);
+  for (size_t index = 0; index < tallies.size(); ++index) {
+    Tally& tally = tallies[index];
+    const Code code = bounds[index];
     while (counted != counts.end() && counted->code < code) {
       ++counted;
     }
@@ -105,7 +108,8 @@ void add_sample(FacetEntry& entry, const Tally& tally, Column column) {
     return;
   }
   const Segment& segment = *tally.segment->segment;
-  const RowNumber row = find_row_with((*segment.columns)[column], tally.code, tally.segment->rows);
+  const RowNumber row =
+      find_row_with((*segment.columns)[column], tally.code, tally.segment->rows.bitmap());
   entry.sample_id = segment.columns->id_of(row);
   if (segment.records) {
     entry.sample_json = (*segment.records)[row];

@@ -53,11 +53,11 @@ void invert(MutableBits target) {
   }
 }
 
-void flip(MutableBits target, Bits left, Bits right) {
+void differ(MutableBits target, Bits left, Bits right) {
   const WordLanes lanes;
   for (size_t word = 0; word < target.size(); word += hn::Lanes(lanes)) {
-    const auto differ = hn::Xor(hn::Load(lanes, &left[word]), hn::Load(lanes, &right[word]));
-    hn::Store(hn::Xor(hn::Load(lanes, &target[word]), differ), lanes, &target[word]);
+    const auto one = hn::Xor(hn::Load(lanes, &left[word]), hn::Load(lanes, &right[word]));
+    hn::Store(one, lanes, &target[word]);
   }
 }
 
@@ -226,21 +226,22 @@ class ChunkScanner {
 
   void step_over(const Lines& passable, uint64_t& carry) {
     const WordLanes lanes;
-    alignas(64) std::array<uint64_t, kBlockWords + kLines> shifted_out;
-    uint64_t* const kept = shifted_out.data() + kBlockWords;
-    kept[-1] = carry;
-    for (size_t line = 0; line < kLines; line += hn::Lanes(lanes)) {
-      hn::Store(hn::And(load(markers_, line), load(passable, line)), lanes, kept + line);
-    }
+    const Words last_lane = hn::Set(lanes, hn::Lanes(lanes) - 1);
+    const auto one_lane_up =
+        hn::IndicesFromVec(lanes, hn::And(hn::Add(hn::Iota(lanes, 0), last_lane), last_lane));
+    Words shifted_out = hn::Set(lanes, carry);
     Words any = hn::Zero(lanes);
     for (size_t line = 0; line < kLines; line += hn::Lanes(lanes)) {
-      const Words moved = hn::Or(hn::ShiftLeft<1>(hn::Load(lanes, kept + line)),
-                                 hn::ShiftRight<63>(hn::LoadU(lanes, kept + line - 1)));
+      const Words kept = hn::And(load(markers_, line), load(passable, line));
+      const Words tops = hn::TableLookupLanes(hn::ShiftRight<63>(kept), one_lane_up);
+      const Words shifted_in = hn::IfThenElse(hn::FirstN(lanes, 1), shifted_out, tops);
+      const Words moved = hn::Or(hn::ShiftLeft<1>(kept), shifted_in);
       hn::Store(moved, lanes, &markers_[line]);
       any = hn::Or(any, moved);
+      shifted_out = tops;
     }
     has_markers_ = !hn::AllTrue(lanes, hn::Eq(any, hn::Zero(lanes)));
-    carry = kept[kLines - 1] & uint64_t{1} << 63;
+    carry = hn::GetLane(shifted_out);
   }
 
   // Adds word by word. A second addition, with one bit for each word, finds those that get a carry.
@@ -320,7 +321,7 @@ HWY_EXPORT(count_common);
 HWY_EXPORT(intersect);
 HWY_EXPORT(unite);
 HWY_EXPORT(invert);
-HWY_EXPORT(flip);
+HWY_EXPORT(differ);
 HWY_EXPORT(list);
 HWY_EXPORT(scan);
 
@@ -344,8 +345,8 @@ void invert_bits(MutableBits target) {
   HWY_DYNAMIC_DISPATCH(invert)(target);
 }
 
-void flip_difference(MutableBits target, Bits left, Bits right) {
-  HWY_DYNAMIC_DISPATCH(flip)(target, left, right);
+void xor_bits(MutableBits target, Bits left, Bits right) {
+  HWY_DYNAMIC_DISPATCH(differ)(target, left, right);
 }
 
 void list_bits(Bits bits, uint32_t* numbers) {

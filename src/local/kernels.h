@@ -21,8 +21,8 @@ void and_bits(MutableBits target, Bits other);
 void or_bits(MutableBits target, Bits other);
 void invert_bits(MutableBits target);
 
-// Flips the bits in which `left` and `right` differ.
-void flip_difference(MutableBits target, Bits left, Bits right);
+// `target` may be one of the others.
+void xor_bits(MutableBits target, Bits left, Bits right);
 
 // Writes the number of each set bit, in order, and then up to kListSlack numbers of no meaning.
 inline constexpr size_t kListSlack = 4;

@@ -23,9 +23,10 @@ Bitmap checked_rows(const ColumnIndex& column, const Glob& glob, std::span<const
   batch.reserve(kBatchRows);
   for (size_t first = 0; first < rows.size(); first += kBatchRows) {
     batch.clear();
-    for (const RowNumber row : rows.subspan(first, std::min(kBatchRows, rows.size() - first))) {
-      column.for_each_code(row, [&](Code code) { batch.push_back({row, code, {}}); });
-    }
+    column.for_each_code(rows.subspan(first, std::min(kBatchRows, rows.size() - first)),
+                         [&](RowNumber row, Code code) {
+                           batch.push_back({row, code, {}});
+                         });
     for (Candidate& candidate : batch) {
       candidate.value = column.dictionary()[candidate.code];
       prefetch(candidate.value);

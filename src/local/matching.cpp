@@ -32,12 +32,12 @@ class Matcher {
   Bitmap operator()(const OneOf& one_of) const {
     const ColumnIndex& column = columns_[one_of.column];
     const Dictionary& dictionary = column.dictionary();
+    const std::vector<std::string_view> values(one_of.values.begin(), one_of.values.end());
+    const std::vector<Code> bounds = dictionary.lower_bounds(values);
     CodeRanges codes;
-    Code code = dictionary.lower_bound(one_of.values.front());
-    for (const std::string& value : one_of.values) {
-      code = dictionary.lower_bound_from(code, value);
-      if (dictionary.holds(code, value)) {
-        append_code(codes, code);
+    for (size_t index = 0; index < values.size(); ++index) {
+      if (dictionary.holds(bounds[index], values[index])) {
+        append_code(codes, bounds[index]);
       }
     }
     return column.rows_with(codes);
@@ -111,9 +111,9 @@ Matches find_matches(const Snapshot& snapshot, const Filter& filter) {
     if (segment.live) {
       rows.intersect(*segment.live);
     }
-    if (const size_t count = rows.count(); count > 0) {
-      found.segments.push_back({&segment, std::move(rows), count});
-      found.total += count;
+    if (RowSet set(std::move(rows)); set.size() > 0) {
+      found.total += set.size();
+      found.segments.push_back({&segment, std::move(set)});
     }
   }
   for (const auto& loose : snapshot.loose) {

@@ -12,8 +12,7 @@ namespace riffle::local {
 
 struct SegmentMatches {
   const Segment* segment;
-  Bitmap rows;
-  size_t count;  // Not 0.
+  RowSet rows;  // Not empty.
 };
 
 // The rows of a snapshot that match a filter. The snapshot must outlive it.

@@ -44,6 +44,9 @@ struct Allocator {
     free_block(block, count * sizeof(T), kLifetime);
   }
 
+  // A brief vector leaves new numbers unset, for a loop that is about to set them all.
+  void construct(T* /*item*/) requires(kLifetime == Lifetime::brief) {}
+
   bool operator==(const Allocator&) const = default;
 };
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <optional>
 #include <utility>
 
 #include "local/costs.h"
@@ -30,8 +31,10 @@ Ordering::Ordering(std::span<const Code> codes, Code absent) {
   }
 }
 
+// A field with few values can afford cuts wherever a bitmap is quicker than a list.
 size_t Ordering::frequent_size() const {
-  return std::max<size_t>(starts_[starts_.size() - 1] / 128, 64);
+  const size_t rows = starts_[starts_.size() - 1];
+  return std::max<size_t>(rows / (starts_.size() <= 66 ? 512 : 128), 64);
 }
 
 void Ordering::choose_cuts(std::span<const uint32_t> starts) {
@@ -45,9 +48,10 @@ void Ordering::choose_cuts(std::span<const uint32_t> starts) {
       cuts_.push_back(position);
     }
   };
+  const size_t frequent = frequent_size();
   cuts_.push_back(0);
   for (size_t code = 0; code + 1 < starts.size(); ++code) {
-    if (starts[code + 1] - starts[code] >= frequent_size()) {
+    if (starts[code + 1] - starts[code] >= frequent) {
       ++frequent_codes_;
       rows_of_frequent_codes_ += starts[code + 1] - starts[code];
       cut_at(starts[code]);
@@ -75,26 +79,41 @@ size_t Ordering::count_between(size_t begin, size_t end, const Bitmap& rows) con
 
 // A row has one code, so no range flips another's rows back.
 Bitmap Ordering::rows_with(std::span<const CodeRange> ranges) const {
-  Bitmap rows = Bitmap::none(size());
+  std::optional<Bitmap> rows;
   for (const CodeRange range : ranges) {
-    flip_range(start(range.begin), start(range.end), rows.bits());
+    const size_t begin = start(range.begin);
+    const size_t end = start(range.end);
+    if (is_quicker_by_cuts(begin, end)) {
+      if (rows) {
+        rows->unite(rows_by_cuts(begin, end));
+      } else {
+        rows = rows_by_cuts(begin, end);
+      }
+      continue;
+    }
+    if (!rows) {
+      rows = Bitmap::none(size());
+    }
+    flip_listed(begin, end, rows->bits());
   }
-  return rows;
+  return rows ? std::move(*rows) : Bitmap::none(size());
 }
 
-void Ordering::flip_range(size_t begin, size_t end, MutableBits bits) const {
-  if (end - begin > positions_per_pass()) {
-    const size_t first = nearest_cut(begin);
-    const size_t last = nearest_cut(end);
-    const size_t edges = distance_between(begin, cuts_[first]) + distance_between(end, cuts_[last]);
-    if (edges + positions_per_pass() < end - begin) {
-      flip_difference(bits, before_[first], before_[last]);
-      flip_listed(begin, cuts_[first], bits);
-      flip_listed(end, cuts_[last], bits);
-      return;
-    }
-  }
-  flip_listed(begin, end, bits);
+bool Ordering::is_quicker_by_cuts(size_t begin, size_t end) const {
+  const auto edge = [this](size_t position) {
+    return distance_between(position, cuts_[nearest_cut(position)]);
+  };
+  const size_t pass = positions_per_pass();
+  return end - begin > pass && edge(begin) + edge(end) + pass < end - begin;
+}
+
+Bitmap Ordering::rows_by_cuts(size_t begin, size_t end) const {
+  const size_t first = nearest_cut(begin);
+  const size_t last = nearest_cut(end);
+  Bitmap rows = Bitmap::difference(size(), before_[first], before_[last]);
+  flip_listed(begin, cuts_[first], rows.bits());
+  flip_listed(end, cuts_[last], rows.bits());
+  return rows;
 }
 
 void Ordering::flip_listed(size_t from, size_t to, MutableBits bits) const {

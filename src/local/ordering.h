@@ -52,7 +52,8 @@ class Ordering {
  private:
   size_t frequent_size() const;
   void choose_cuts(std::span<const uint32_t> starts);
-  void flip_range(size_t begin, size_t end, MutableBits bits) const;
+  bool is_quicker_by_cuts(size_t begin, size_t end) const;
+  Bitmap rows_by_cuts(size_t begin, size_t end) const;
   void flip_listed(size_t from, size_t to, MutableBits bits) const;
 
   PackedArray rows_;    // By position.

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <algorithm>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <span>
 
 #include "local/memory.h"
 
@@ -12,38 +12,22 @@ namespace riffle::local {
 
 static_assert(std::endian::native == std::endian::little);
 
-// Immutable numbers below 2^56, each in as many bits as the largest needs.
+// Immutable numbers below 2^56, in few bits each. What is stored is each one's distance from a
+// straight line, so numbers that rise evenly, as many offsets do, take no bits at all.
 class PackedArray {
  public:
   PackedArray() = default;
-
-  template <typename Number>
-  explicit PackedArray(const Array<Number>& numbers) : size_(numbers.size()) {
-    uint64_t all = 0;
-    for (const uint64_t number : numbers) {
-      all |= number;
-    }
-    width_ = std::bit_width(all);
-    mask_ = (uint64_t{1} << width_) - 1;
-    bytes_.assign(size_ * width_ / 8 + sizeof(uint64_t), '\0');
-
-    char* next = bytes_.data();
-    uint64_t pending = 0;
-    size_t pending_bits = 0;
-    for (const uint64_t number : numbers) {
-      pending |= number << pending_bits;
-      pending_bits += width_;
-      std::memcpy(next, &pending, sizeof pending);
-      next += pending_bits / 8;
-      pending >>= pending_bits / 8 * 8;
-      pending_bits %= 8;
-    }
-  }
+  explicit PackedArray(std::span<const uint32_t> numbers);
+  explicit PackedArray(std::span<const uint64_t> numbers);
 
   size_t size() const { return size_; }
   size_t memory_bytes() const { return bytes_.size(); }
 
-  uint64_t operator[](size_t index) const { return read(bytes_.data(), index * width_) & mask_; }
+  uint64_t operator[](size_t index) const {
+    return (read(bytes_.data(), index * width_) & mask_) + base_ + slope_ * index;
+  }
+
+  void prefetch(size_t index) const { __builtin_prefetch(bytes_.data() + index * width_ / 8); }
 
   // Visits the numbers at [begin, end).
   template <typename Visit>
@@ -52,8 +36,11 @@ class PackedArray {
     const char* const bytes = bytes_.data();
     const size_t width = width_;
     const uint64_t mask = mask_;
+    const uint64_t slope = slope_;
+    uint64_t line = base_ + slope * begin;
     for (size_t bit = begin * width, left = end - begin; left > 0; bit += width, --left) {
-      visit(read(bytes, bit) & mask);
+      visit((read(bytes, bit) & mask) + line);
+      line += slope;
     }
   }
 
@@ -64,10 +51,17 @@ class PackedArray {
     return word >> bit % 8;
   }
 
+  template <typename Number>
+  void fit_line(std::span<const Number> numbers);
+  template <typename Number>
+  void pack(std::span<const Number> numbers);
+
   Bytes bytes_;
   size_t size_ = 0;
   size_t width_ = 0;
   uint64_t mask_ = 0;
+  uint64_t base_ = 0;  // Modulo 2^64.
+  uint64_t slope_ = 0;
 };
 
 }  // namespace riffle::local

@@ -25,9 +25,9 @@ class Ranking {
 // For few rows. It reads the sort keys of each.
 std::unique_ptr<Ranking> rank_by_selection(SortColumns sort, std::span<const RowNumber> rows);
 
-// For the `count` rows of `matches`, which must outlive the result. They all have codes in `codes`
-// in the first sort column, and about `page` of them will be asked for.
-std::unique_ptr<Ranking> rank_matches(SortColumns sort, const Bitmap& matches, size_t count,
-                                      CodeRange codes, size_t page);
+// `matches` must outlive the result. They all have codes in `codes` in the first sort column, and
+// about `page` of them will be asked for.
+std::unique_ptr<Ranking> rank_matches(SortColumns sort, const RowSet& matches, CodeRange codes,
+                                      size_t page);
 
 }  // namespace riffle::local

@@ -85,9 +85,10 @@ void SegmentBuilder::add_segment(const Segment& segment, const std::stop_token& 
   for (Column column = 0; column < cells_.size(); ++column) {
     throw_if_stopped(stop);
     const ColumnIndex& index = columns[column];
-    for (const RowNumber row : rows) {
-      index.for_each_code(
-          row, [&](Code code) { append_to_cell(cells_[column], index.dictionary()[code]); });
+    for (const RowNumber& row : rows) {
+      index.for_each_code({&row, 1}, [&](RowNumber, Code code) {
+        append_to_cell(cells_[column], index.dictionary()[code]);
+      });
       cells_[column] += kColumnEnd;
     }
   }

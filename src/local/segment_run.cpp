@@ -25,10 +25,10 @@ class SegmentRun final : public Run {
       sort_.push_back({&(*segment_.columns)[key.column], key.descending, key.column == kIdColumn});
     }
     const CodeRange codes = possible_codes(plan.filter, plan.sort[0].column, *sort_[0].index);
-    ranking_ = rank_matches(sort_, matches.rows, matches.count, codes, plan.window.limit);
+    ranking_ = rank_matches(sort_, matches.rows, codes, plan.window.limit);
   }
 
-  size_t size() const override { return matches_.count; }
+  size_t size() const override { return matches_.rows.size(); }
 
   std::vector<Entry> read(RankRange ranks) override {
     std::vector<RowNumber> rows;
@@ -49,7 +49,7 @@ class SegmentRun final : public Run {
 
   std::optional<std::string> key_of(std::string_view id) const override {
     const std::optional<RowNumber> row = segment_.columns->find(id);
-    if (!row || !matches_.rows.contains(*row)) {
+    if (!row || !matches_.rows.bitmap().contains(*row)) {
       return std::nullopt;
     }
     return entries_of({&*row, 1}).front().key;

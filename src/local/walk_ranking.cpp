@@ -18,15 +18,15 @@ RankRange overlap(RankRange left, RankRange right) {
 // ties at the ends of a page reach beyond it, and each of those gets a Ranking of its own.
 class WalkRanking final : public Ranking {
  public:
-  WalkRanking(SortColumns sort, const Bitmap& matches, size_t count, CodeRange codes, size_t page)
+  WalkRanking(SortColumns sort, const RowSet& matches, CodeRange codes, size_t page)
       : sort_(sort),
         key_(sort.front()),
         ordering_(key_.index->ordering()),
-        matches_(matches),
-        count_(count),
+        matches_(matches.bitmap()),
+        count_(matches.size()),
         page_(page),
-        walk_(ordering_, matches, count, ordering_.start(codes.begin), ordering_.start(codes.end)) {
-  }
+        walk_(ordering_, matches_, count_, ordering_.start(codes.begin),
+              ordering_.start(codes.end)) {}
 
   void append_rows(RankRange ranks, std::vector<RowNumber>& rows) override {
     if (key_.is_id || (sort_[1].is_id && sort_[1].descending == key_.descending)) {
@@ -61,7 +61,7 @@ class WalkRanking final : public Ranking {
 
  private:
   struct Tie {
-    std::optional<Bitmap> matches;
+    std::optional<RowSet> matches;
     std::unique_ptr<Ranking> ranking;
   };
 
@@ -116,9 +116,9 @@ class WalkRanking final : public Ranking {
       }
       tie.ranking = rank_by_selection(later, rows);
     } else {
-      tie.matches = ordering_.rows_with({&code, 1});
-      tie.matches->intersect(matches_);
-      tie.ranking = rank_matches(later, *tie.matches, tie.matches->count(),
+      Bitmap rows = ordering_.rows_with({&code, 1});
+      rows.intersect(matches_);
+      tie.ranking = rank_matches(later, tie.matches.emplace(std::move(rows)),
                                  {0, later.front().absent() + 1}, page_);
     }
     return *tie.ranking;
@@ -136,16 +136,17 @@ class WalkRanking final : public Ranking {
 
 }  // namespace
 
-std::unique_ptr<Ranking> rank_matches(SortColumns sort, const Bitmap& matches, size_t count,
-                                      CodeRange codes, size_t page) {
+std::unique_ptr<Ranking> rank_matches(SortColumns sort, const RowSet& matches, CodeRange codes,
+                                      size_t page) {
+  const size_t count = matches.size();
   const Ordering& ordering = sort.front().index->ordering();
   const size_t positions = ordering.start(codes.end) - ordering.start(codes.begin);
   const size_t walked = std::min(page, count) * positions / std::max<size_t>(count, 1);
   if (cost::kSortedRow * static_cast<double>(count) <=
       cost::kListedRow * static_cast<double>(walked)) {
-    return rank_by_selection(sort, matches.list(count));
+    return rank_by_selection(sort, matches.list());
   }
-  return std::make_unique<WalkRanking>(sort, matches, count, codes, page);
+  return std::make_unique<WalkRanking>(sort, matches, codes, page);
 }
 
 }  // namespace riffle::local

@@ -1,26 +1,33 @@
 #include "local/word_index.h"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include "local/coder.h"
 #include "local/costs.h"
 #include "local/stopped.h"
-#include "local/words.h"
 
 namespace riffle::local {
-
-// A word of a glob's literal text, and whether the value's word must start or end where it does.
-struct WordIndex::Piece {
-  std::string_view text;
-  bool at_start = false;
-  bool at_end = false;
-};
 
 namespace {
 
 constexpr size_t kAsciiBytes = 128;
 constexpr size_t kMaxClues = 16;
+
+std::vector<Word> words_of(const Glob& glob) {
+  const std::vector<std::string_view> literals = glob.literals();
+  std::vector<Word> words;
+  for (const std::string_view& literal : literals) {
+    const bool is_prefix = &literal == &literals.front() && !glob.prefix().empty();
+    const bool is_suffix = &literal == &literals.back() && !glob.suffix().empty();
+    for_each_word(literal, [&](Word word) {
+      words.push_back(
+          {word.text, word.may_start_earlier && !is_prefix, word.may_end_later && !is_suffix});
+    });
+  }
+  return words;
+}
 
 }  // namespace
 
@@ -42,7 +49,7 @@ WordIndex::WordIndex(const CodedValues& values, const std::stop_token& stop)
     auto value = batch.begin();
     for (size_t row = first; row < end; ++row) {
       for (size_t left = values.lists[row].size(); left > 0; --left, ++value) {
-        for_each_word(*value, [&](std::string_view word, bool /*is_pair*/) { coder.add(word); });
+        for_each_word(*value, [&](Word word) { coder.add(word.text); });
         for (const char byte : *value) {
           rows_by_byte[static_cast<unsigned char>(byte)] |= uint64_t{1} << (row - first);
         }
@@ -85,51 +92,46 @@ std::optional<Bitmap> WordIndex::rows_containing_byte(std::string_view text) con
   return rows;
 }
 
+// The index's words are in order, so only one that may start earlier needs a scan of them all.
+// Those come last, when other clues may have made them needless.
 std::vector<WordIndex::Clue> WordIndex::clues(const Glob& glob, double budget) const {
   const std::optional<std::string_view> substring = glob.as_substring();
-  const std::vector<std::string_view> literals = glob.literals();
-  std::vector<Piece> pieces;
-  for (const std::string_view& literal : literals) {
-    const bool is_prefix = &literal == &literals.front() && !glob.prefix().empty();
-    const bool is_suffix = &literal == &literals.back() && !glob.suffix().empty();
-    for_each_word(literal, [&](std::string_view word, bool is_pair) {
-      pieces.push_back({word, is_pair || is_prefix || word.begin() != literal.begin(),
-                        is_pair || is_suffix || word.end() != literal.end()});
-    });
-  }
+  std::vector<Word> words = words_of(glob);
+  std::partition(words.begin(), words.end(), [](Word word) { return !word.may_start_earlier; });
 
-  // Words are in order, so only a piece that may start within a word needs a scan of them all.
-  std::stable_partition(pieces.begin(), pieces.end(),
-                        [](const Piece& piece) { return piece.at_start; });
   const double scan_cost = cost::kScannedByte * static_cast<double>(words_.bytes_in(words_.all()));
   std::vector<Clue> clues;
-  for (const Piece& piece : pieces) {
-    const bool is_proof = piece.text == substring;
-    if (!piece.at_start && (scan_cost > budget || (piece.text.size() == 1 && !is_proof))) {
-      continue;
+  for (const Word word : words) {
+    const bool is_proof = word.text == substring;
+    if (word.may_start_earlier) {
+      if (scan_cost > budget || (word.text.size() == 1 && !is_proof)) {
+        continue;
+      }
+      budget -= scan_cost;
     }
-    CodeRanges words = words_around(piece);
-    const Postings::Estimate estimate = postings_.estimate(words);
-    clues.push_back({std::move(words), estimate, is_proof});
-    budget =
-        std::min(budget - (piece.at_start ? 0 : scan_cost), estimate.rows * cost::kCheckedValue);
-    if (clues.size() == kMaxClues) {
+    CodeRanges codes = words_around(word);
+    const Postings::Estimate estimate = postings_.estimate(codes);
+    clues.push_back({std::move(codes), estimate, is_proof});
+    budget = std::min(budget, estimate.rows * cost::kCheckedValue);
+    if (is_proof || clues.size() == kMaxClues) {
       break;
     }
   }
-  std::ranges::sort(clues, {}, [](const Clue& clue) { return clue.estimate.rows; });
+  std::ranges::sort(clues, {},
+                    [](const Clue& clue) { return clue.is_proof ? -1 : clue.estimate.rows; });
   return clues;
 }
 
-CodeRanges WordIndex::words_around(const Piece& piece) const {
-  if (!piece.at_start) {
-    const Glob glob = piece.at_end ? Glob::ending_with(piece.text) : Glob::containing(piece.text);
+CodeRanges WordIndex::words_around(Word word) const {
+  if (word.may_start_earlier) {
+    const Glob glob =
+        word.may_end_later ? Glob::containing(word.text) : Glob::ending_with(word.text);
     return words_.matching(glob, words_.all());
   }
-  if (!piece.at_end) {
-    return {words_.starting_with(piece.text)};
+  if (word.may_end_later) {
+    return {words_.starting_with(word.text)};
   }
-  const std::optional<Code> code = words_.find(piece.text);
+  const std::optional<Code> code = words_.find(word.text);
   return code ? CodeRanges{{*code, *code + 1}} : CodeRanges{};
 }
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <optional>
 #include <stop_token>
@@ -11,6 +10,7 @@
 #include "local/bitmap.h"
 #include "local/dictionary.h"
 #include "local/postings.h"
+#include "local/words.h"
 #include "query/glob.h"
 
 namespace riffle::local {
@@ -41,10 +41,8 @@ class WordIndex {
   size_t memory_bytes() const;
 
  private:
-  struct Piece;
-
   void keep_byte_bitmaps(const BitmapTable& by_byte);
-  CodeRanges words_around(const Piece& piece) const;
+  CodeRanges words_around(Word word) const;
 
   size_t rows_;
   Dictionary words_;

@@ -1,13 +1,12 @@
 #pragma once
 
 // A word is a longest run of letters or of digits. Scripts that are written without spaces have no
-// such runs, so there each two neighbouring characters are a word, and so is one that stands alone.
+// such runs, so there each character starts a word, which takes in the next one if there is one.
 //
-// Where a word ends depends only on the characters around that place. So if a value contains a
-// text, each of the text's words lies within a word of the value, and is that whole word unless it
-// touches an end of the text.
+// Where a word starts and ends depends only on the characters around that place. So if a value
+// contains a text, each of the text's words lies within a word of the value, and is that whole word
+// unless it touches an end of the text.
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
@@ -36,7 +35,13 @@ inline size_t size_of_wide_character(char first_byte) {
   return static_cast<unsigned char>(first_byte) >= 0xF0 ? 4 : 3;
 }
 
-// Calls `visit(word, is_pair)` for each word of `text`, which must be UTF-8.
+struct Word {
+  std::string_view text;
+  bool may_start_earlier = false;  // In a value of which the text is only a part.
+  bool may_end_later = false;
+};
+
+// `text` must be UTF-8.
 template <typename Visit>
 void for_each_word(std::string_view text, Visit visit) {
   size_t end = 0;
@@ -44,26 +49,19 @@ void for_each_word(std::string_view text, Visit visit) {
     return end < text.size() && kind_of_character(text[end]) == kind;
   };
   while (end < text.size()) {
-    size_t begin = end;
+    const size_t begin = end;
     const CharacterKind kind = kind_of_character(text[begin]);
-    if (kind != CharacterKind::wide) {
-      while (next_is(kind)) {
-        ++end;
-      }
-      if (kind != CharacterKind::separator) {
-        visit(text.substr(begin, end - begin), false);
-      }
+    if (kind == CharacterKind::wide) {
+      end += size_of_wide_character(text[end]);
+      const size_t next_size = next_is(kind) ? size_of_wide_character(text[end]) : 0;
+      visit(Word{text.substr(begin, end - begin + next_size), false, end == text.size()});
       continue;
     }
-    end += size_of_wide_character(text[end]);
-    if (!next_is(kind)) {
-      visit(text.substr(begin, end - begin), false);
-    }
     while (next_is(kind)) {
-      const size_t second = end;
-      end += size_of_wide_character(text[end]);
-      visit(text.substr(begin, end - begin), true);
-      begin = second;
+      ++end;
+    }
+    if (kind != CharacterKind::separator) {
+      visit(Word{text.substr(begin, end - begin), begin == 0, end == text.size()});
     }
   }
 }

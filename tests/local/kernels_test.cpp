@@ -72,10 +72,8 @@ TEST_P(Kernels, CombineCountAndListBitsAsALoopDoes) {
     expect_rows(result, rows,
                 [&](size_t row) { return !left.contains(row) && !right.contains(row); });
 
-    result = Bitmap::all(rows);
-    flip_difference(result.bits(), left.bits(), right.bits());
-    expect_rows(result, rows,
-                [&](size_t row) { return left.contains(row) == right.contains(row); });
+    expect_rows(Bitmap::difference(rows, left.bits(), right.bits()), rows,
+                [&](size_t row) { return left.contains(row) != right.contains(row); });
   }
 }
 
@@ -122,6 +120,14 @@ TEST(PackedArray, HoldsNumbersOfEveryWidth) {
     EXPECT_EQ(read, numbers);
     EXPECT_EQ(packed[66], numbers[66]);
   }
+}
+
+TEST(PackedArray, NumbersThatRiseEvenlyTakeNoRoom) {
+  Array<uint32_t> numbers(1000);
+  std::ranges::generate(numbers, [next = 0U]() mutable { return next += 7; });
+  const PackedArray packed(numbers);
+  EXPECT_EQ(packed[999], 7000);
+  EXPECT_EQ(packed.memory_bytes(), sizeof(uint64_t));
 }
 
 }  // namespace
