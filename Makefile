@@ -11,7 +11,7 @@ JOBS ?= $(shell nproc)
 BUILD = cmake --build $(1) --parallel $(JOBS)
 CTEST = ctest --test-dir $(1) --output-on-failure --parallel $(JOBS) --timeout 900
 
-.PHONY: all demo package test lint sanitize fuzz clean
+.PHONY: all demo package test lint sanitize bench fuzz clean
 
 all:
 	@scripts/install.sh build
@@ -47,6 +47,15 @@ sanitize:
 	@$(CONFIGURE) -B build-thread $(SANITIZED) -DRIFFLE_SANITIZE=thread
 	$(call BUILD,build-thread) --target concurrent_tests
 	$(call CTEST,build-thread) --label-regex concurrent
+
+# docs/performance.md gives the method and the flags.
+PEERS ?= build/peers
+bench:
+	@scripts/install.sh build test bench
+	@bench/workload/setup.sh $(PEERS)
+	@$(CONFIGURE) -B build -DRIFFLE_TESTS=ON
+	@$(call BUILD,build) --target riffle_program floor
+	$(PEERS)/bin/python bench/workload/run.py $(BENCH_FLAGS)
 
 fuzz:
 	@scripts/install.sh build test lint

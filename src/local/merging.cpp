@@ -36,19 +36,20 @@ std::optional<Snapshot> choose_segments_to_merge(const Snapshot& snapshot,
   std::optional<Snapshot> chosen;
   Snapshot smallest;
   size_t smaller_rows = 0;
-  for (auto segment = snapshot.segments.rbegin(); segment != snapshot.segments.rend(); ++segment) {
-    if (is_small(*segment)) {
+  const std::vector<Segment> ascending(snapshot.segments.rbegin(), snapshot.segments.rend());
+  for (const Segment& segment : ascending) {
+    if (is_small(segment)) {
       continue;
     }
-    smallest.segments.push_back(*segment);
-    const size_t rows = segment->columns->rows();
-    const size_t deleted_rows = rows - segment->live_rows;
+    smallest.segments.push_back(segment);
+    const size_t rows = segment.columns->rows();
+    const size_t deleted_rows = rows - segment.live_rows;
     const bool is_overdue = smaller_rows * kSizeRatio >= rows || deleted_rows * 4 >= rows;
     const bool is_affordable = static_cast<size_t>(idle / kIdleTimePerRow) >= rows;
     if (is_overdue || (is_affordable && smaller_rows + deleted_rows > 0)) {
       chosen = smallest;
     }
-    smaller_rows += segment->live_rows;
+    smaller_rows += segment.live_rows;
   }
   return chosen;
 }

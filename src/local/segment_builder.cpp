@@ -120,19 +120,22 @@ std::vector<ColumnIndex> SegmentBuilder::index_columns(CodedValues ids,
                                                        const std::stop_token& stop,
                                                        size_t threads) {
   std::vector<std::optional<ColumnIndex>> built(cells_.size());
-  std::atomic<Column> next = 0;
+  const auto index = [&](Column column, CodedValues values) {
+    throw_if_stopped(stop);
+    values.lists = rearranged(values.lists, sources);
+    built[column].emplace(schema_.field(column), std::move(values), stop);
+  };
+  std::atomic<Column> next = kIdColumn + 1;
   const auto work = [&] {
     for (Column column = next++; column < cells_.size(); column = next++) {
-      throw_if_stopped(stop);
-      CodedValues values = column == kIdColumn ? std::move(ids) : encode_cells(cells_[column]);
-      values.lists = rearranged(values.lists, sources);
-      built[column].emplace(schema_.field(column), std::move(values), stop);
+      index(column, encode_cells(cells_[column]));
     }
   };
   std::vector<std::future<void>> helpers;
   while (helpers.size() + 1 < threads) {
     helpers.push_back(std::async(std::launch::async, work));
   }
+  index(kIdColumn, std::move(ids));
   work();
   for (std::future<void>& helper : helpers) {
     helper.get();

@@ -139,7 +139,7 @@ class Index : public testing::Test {
     for (const auto& count : counts) {
       expected.emplace_back(count.second, count.first);
     }
-    const auto end = expected.begin() + std::min<ptrdiff_t>(limit, std::ssize(expected));
+    const auto end = expected.begin() + static_cast<ptrdiff_t>(std::min(limit, expected.size()));
     std::partial_sort(expected.begin(), end, expected.end());
     expected.erase(end, expected.end());
 

@@ -83,6 +83,13 @@ def load(run: Run, table: Table, folder: Path, brackets: str) -> None:
     run(f"COPY {table.name} FROM '{path}' (FORMAT csv, HEADER false)")
 
 
+def prepare_for_duckdb(run: Run, table: Table, query: Query) -> Ask:
+    # With this optimizer, DuckDB 1.5 fails a sort by Chinese text with "Invalid unicode".
+    sorts_by_text = table.fields[query.sort_keys()[0][0]] in ("text", "keyword")
+    run(f"SET disabled_optimizers = '{'row_group_pruner' * sorts_by_text}'")
+    return prepare(run, "duckdb", table, query)
+
+
 def measure_duckdb(tables: list[Table], recorder: Recorder) -> None:
     for table in tables:
         with scratch() as folder, duckdb.connect() as database:
@@ -92,7 +99,7 @@ def measure_duckdb(tables: list[Table], recorder: Recorder) -> None:
             start = time.monotonic()
             load(run, table, folder, "[]")
             recorder.note("duckdb", f"{table.name}.load_s", time.monotonic() - start)
-            recorder.time_classes("duckdb", table, partial(prepare, run, "duckdb", table))
+            recorder.time_classes("duckdb", table, partial(prepare_for_duckdb, run, table))
 
 
 def measure_postgres(tables: list[Table], recorder: Recorder) -> None:
