@@ -11,7 +11,7 @@ JOBS ?= $(shell nproc)
 BUILD = cmake --build $(1) --parallel $(JOBS)
 CTEST = ctest --test-dir $(1) --output-on-failure --parallel $(JOBS) --timeout 900
 
-.PHONY: all demo package test lint sanitize bench fuzz clean
+.PHONY: all demo package test lint sanitize bench bench-throughput fuzz clean
 
 all:
 	@scripts/install.sh build
@@ -56,6 +56,11 @@ bench:
 	@$(CONFIGURE) -B build -DRIFFLE_TESTS=ON
 	@$(call BUILD,build) --target riffle_program floor
 	$(PEERS)/bin/python bench/workload/run.py $(BENCH_FLAGS)
+
+bench-throughput: all
+	@scripts/install.sh bench
+	@bench/workload/setup.sh $(PEERS)
+	$(PEERS)/bin/python bench/workload/throughput.py $(BENCH_FLAGS)
 
 fuzz:
 	@scripts/install.sh build test lint

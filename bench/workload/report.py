@@ -5,11 +5,8 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from comparison import PEERS, WORKLOAD_LABELS, fastest_peer, targets
+from comparison import PEERS, WORKLOAD_LABELS, Target, fastest_peer, targets
 from timing import Results
-
-BEGIN = "<!-- The benchmark writes from here -->\n"
-END = "<!-- to here -->\n"
 
 OTHER_FIGURES = {
     "floor_ms": "The floor, ms",
@@ -46,11 +43,11 @@ def query_table(results: Results, title: str, labels: list[str]) -> str:
     return table(title, ["Median, ms", "Riffle", *(PEERS[peer] for peer in peers), "Lead"], rows)
 
 
-def target_table(results: Results) -> str:
-    return table("Targets", ["Measure", "Target", "Measured", "Met"], [
+def target_table(title: str, measured: list[Target]) -> str:
+    return table(title, ["Measure", "Target", "Measured", "Met"], [
         [target.measure, f"{'≥' if target.is_least else '≤'} {target.bound:g}",
          number(target.figure), "**no**" if target.is_missed() else "yes"]
-        for target in targets(results) if target.figure is not None])
+        for target in measured if target.figure is not None])
 
 
 def load_table(results: Results) -> str:
@@ -71,7 +68,7 @@ def to_markdown(results: Results) -> str:
         f"Measured on {os.cpu_count()} cores of {''.join(processor) or 'one machine'}. "
         f"{results.compared_answers:,} answers were compared between systems, "
         f"and {len(results.disagreements)} differed.\n\n",
-        target_table(results),
+        target_table("Targets", targets(results)),
         query_table(results, "The 13 classes",
                     [label for label in medians["riffle"] if label in WORKLOAD_LABELS]),
         query_table(results, "Other data and shapes",
@@ -85,6 +82,8 @@ def to_markdown(results: Results) -> str:
     ])
 
 
-def update_page(page: Path, markdown: str) -> None:
-    before, rest = page.read_text(encoding="utf-8").split(BEGIN)
-    page.write_text(before + BEGIN + markdown + END + rest.split(END)[1], encoding="utf-8")
+def update_page(page: Path, writer: str, markdown: str) -> None:
+    """Replaces the part of the page that is marked as the script `writer`'s."""
+    begin, end = f"<!-- {writer} writes from here -->\n", "<!-- to here -->\n"
+    before, rest = page.read_text(encoding="utf-8").split(begin)
+    page.write_text(before + begin + markdown + end + rest.split(end, 1)[1], encoding="utf-8")

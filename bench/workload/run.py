@@ -74,7 +74,7 @@ def measure(system: str, tables: list[Table], arguments: argparse.Namespace,
 
 
 def publish(results: Results) -> None:
-    update_page(ROOT / "docs/performance.md", to_markdown(results))
+    update_page(ROOT / "docs/performance.md", "run.py", to_markdown(results))
     if "users" in results.rows and PEERS.keys() & results.medians:
         (ROOT / "docs/performance.svg").write_text(to_svg(results), encoding="utf-8")
 

@@ -20,18 +20,22 @@ def render(tree: Tree) -> str:
     return f"{name} {operator} {' AND '.join(map(to_json, values))}"
 
 
+def body_of(query: Query, **members: Any) -> bytes:
+    request = {"sort": query.sort, "limit": query.limit} | members
+    if query.tree:
+        request["filter"] = render(query.tree)
+    if query.facets:
+        request["facets"] = query.facets
+    return to_json(request).encode()
+
+
 class RiffleClient:
     def __init__(self, http: Http, table: Table) -> None:
         self.http = http
         self.path = f"/v1/collections/{table.name}/query"
 
     def request(self, query: Query, **members: Any) -> Callable[[], Any]:
-        request = {"sort": query.sort, "limit": query.limit} | members
-        if query.tree:
-            request["filter"] = render(query.tree)
-        if query.facets:
-            request["facets"] = query.facets
-        body = to_json(request).encode()
+        body = body_of(query, **members)
         return lambda: self.http("POST", self.path, body)
 
     def prepare(self, query: Query, **paging: Any) -> Ask:

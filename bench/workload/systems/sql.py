@@ -3,8 +3,8 @@
 import csv
 import subprocess
 import time
-from collections.abc import Callable
-from contextlib import closing
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -52,7 +52,8 @@ def where(table: Table, tree: Tree | None, dialect: str) -> str:
     return f'"{name}" {operator} {" AND ".join(literals)}'
 
 
-def prepare(run: Run, dialect: str, table: Table, query: Query) -> Ask:
+def statements(dialect: str, table: Table, query: Query) -> list[str]:
+    """For the total, the page and each facet."""
     matches = f"FROM {table.name} WHERE {where(table, query.tree, dialect)}"
     keys = query.sort_keys()
     order = ", ".join(f'"{name}"' + " DESC" * down + " NULLS LAST" * (name in table.optional_fields)
@@ -65,7 +66,12 @@ def prepare(run: Run, dialect: str, table: Table, query: Query) -> Ask:
     page = f"SELECT * {matches} {keyset} ORDER BY {order} LIMIT {query.limit} OFFSET {query.offset}"
     facets = [f"SELECT {name}, count(*) {matches} GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT 100"
               for name in query.facets]
-    return lambda: Answer(run(f"SELECT count(*) {matches}")[0][0], [row[0] for row in run(page)],
+    return [f"SELECT count(*) {matches}", page, *facets]
+
+
+def prepare(run: Run, dialect: str, table: Table, query: Query) -> Ask:
+    total, page, *facets = statements(dialect, table, query)
+    return lambda: Answer(run(total)[0][0], [row[0] for row in run(page)],
                           [[row[1] for row in run(facet)] for facet in facets])
 
 
@@ -102,8 +108,14 @@ def measure_duckdb(tables: list[Table], recorder: Recorder) -> None:
             recorder.time_classes("duckdb", table, partial(prepare_for_duckdb, run, table))
 
 
-def measure_postgres(tables: list[Table], recorder: Recorder) -> None:
-    programs = max(Path("/usr/lib/postgresql").glob("*/bin"))
+def postgres_programs() -> Path:
+    return max(Path("/usr/lib/postgresql").glob("*/bin"))
+
+
+@contextmanager
+def postgres_server() -> Iterator[tuple[Run, int, Path]]:
+    """Yields a connection, the port and a folder that the server can read."""
+    programs = postgres_programs()
     port, user = free_port(), unprivileged("postgres")
     settings = ("shared_buffers=3GB work_mem=256MB maintenance_work_mem=1GB random_page_cost=1.1 "
                 f"jit=off fsync=off max_wal_size=8GB listen_addresses={HOST} port={port}").split()
@@ -123,18 +135,23 @@ def measure_postgres(tables: list[Table], recorder: Recorder) -> None:
                     return list(cursor.fetchall()) if cursor.description else []
 
                 run("CREATE EXTENSION pg_trgm")
-                for table in tables:
-                    measure_postgres_table(run, table, folder, recorder)
+                yield run, port, folder
 
 
-def measure_postgres_table(run: Run, table: Table, folder: Path, recorder: Recorder) -> None:
-    start = time.monotonic()
+def load_postgres(run: Run, table: Table, folder: Path) -> None:
     load(run, table, folder, "{}")
     for index in table.indexes:
         run(f"CREATE INDEX ON {table.name} {index}")
     run(f"VACUUM ANALYZE {table.name}")
-    recorder.note("postgres", f"{table.name}.load_s", time.monotonic() - start)
-    for index in table.untimed_indexes:
-        run(f"CREATE INDEX ON {table.name} {index}")
-    recorder.time_classes("postgres", table, partial(prepare, run, "postgres", table))
-    run(f"DROP TABLE {table.name}")
+
+
+def measure_postgres(tables: list[Table], recorder: Recorder) -> None:
+    with postgres_server() as (run, _, folder):
+        for table in tables:
+            start = time.monotonic()
+            load_postgres(run, table, folder)
+            recorder.note("postgres", f"{table.name}.load_s", time.monotonic() - start)
+            for index in table.untimed_indexes:
+                run(f"CREATE INDEX ON {table.name} {index}")
+            recorder.time_classes("postgres", table, partial(prepare, run, "postgres", table))
+            run(f"DROP TABLE {table.name}")
