@@ -1,9 +1,11 @@
 #include "io/comparison.h"
 
+#include <fmt/core.h>
 #include <xxhash.h>
 
 #include <algorithm>
 #include <cstring>
+#include <future>
 
 #include "io/text_reader.h"
 #include "model/record_edit.h"
@@ -17,6 +19,11 @@ namespace {
 // The same for a record before it got its `_id` and after.
 std::string with_blank_id(const Json& record) {
   return with_member(record, kAddedIdName, "0");
+}
+
+Schema schema_of_id(const Field& id) {
+  return Schema::parse(fmt::format(R"({{"id":{0},"fields":{{{0}:"{1}"}}}})",
+                                   to_json_string(id.name), to_string(id.type)));
 }
 
 void write_sized(File& file, std::string_view bytes) {
@@ -43,18 +50,22 @@ Digest digest_of(std::string_view json) {
 }
 
 Comparison::Comparison(const Collection& collection, RecordSource& source, const Reporter& reporter)
-    : schema_(Schema::parse(collection.describe().schema)), reporter_(reporter) {
+    : schema_(Schema::parse(collection.describe().schema)),
+      reporter_(reporter),
+      id_schema_(schema_of_id(schema_.field(kIdColumn))) {
   list(collection);
   source.read(schema_, *this);
 }
 
 void Comparison::list(const Collection& collection) {
   Export records = collection.export_records({.sort = schema_.adds_id() ? "-_id" : ""});
-  for (auto batch = records.next(); !batch.empty(); batch = records.next()) {
+  std::future<std::vector<std::string>> ahead;
+  for (auto batch = records.next(); !batch.empty(); batch = ahead.get()) {
+    ahead = std::async(std::launch::async, [&] { return records.next(); });
     reporter_.progress(std::nullopt);
     for (const std::string& json : batch) {
       const Json& record = parser_.parse(json, ErrorCode::data_loss);
-      std::string id(Row(packer_.pack_declared(record)).id());
+      std::string id(Row(id_packer_.pack_declared(record)).id());
       if (schema_.adds_id()) {
         ids_by_content_[digest_of(with_blank_id(record))].push_back(id);
       }
@@ -91,10 +102,14 @@ void Comparison::compare(std::string_view json) {
     spool("", text);
     return;
   }
-  const Row row(packer_.pack_declared(record));
-  Entry& entry = entries_[std::string(row.id())];
+  const std::string id(Row(id_packer_.pack_declared(record)).id());
+  Entry& entry = entries_[id];
+  const bool is_equal = entry.is_stored && entry.stored == digest_of(text);
+  if (!is_equal) {
+    packer_.pack_declared(record);  // Refuses what does not fit.
+  }
   if (schema_.version()) {
-    const std::optional<std::string_view> value = row[*schema_.version()].value();
+    const auto value = Row(packer_.pack_declared(record))[*schema_.version()].value();
     const int64_t version = value ? decode_integer(*value) : INT64_MIN;
     if (version < entry.source_version) {
       return;
@@ -102,7 +117,7 @@ void Comparison::compare(std::string_view json) {
     entry.source_version = version;
   }
   entry.is_in_source = true;
-  entry.spooled_as = entry.is_stored && entry.stored == digest_of(text) ? 0 : spool(row.id(), text);
+  entry.spooled_as = is_equal ? 0 : spool(id, text);
 }
 
 uint64_t Comparison::spool(std::string_view id, std::string_view json) {
@@ -145,7 +160,7 @@ bool Comparison::claim_equal_record(std::string_view json) {
 void Comparison::visit_extra(const DifferenceVisitor& visit) const {
   std::vector<std::pair<std::string_view, Digest>> extra;
   for (const auto& [id, entry] : entries_) {
-    if (!entry.is_in_source) {
+    if (entry.is_stored && !entry.is_in_source) {
       extra.emplace_back(id, entry.stored);
     }
   }

@@ -71,6 +71,8 @@ class Comparison : private RecordSink {
   const Reporter& reporter_;
   JsonParser parser_;
   RowPacker packer_{schema_};
+  const Schema id_schema_;  // Has only the id, to find that without packing the rest.
+  RowPacker id_packer_{id_schema_};
 
   boost::unordered_flat_map<std::string, Entry> entries_;  // By the id's value.
   boost::unordered_flat_map<Digest, std::vector<std::string>> ids_by_content_;  // Newest first.

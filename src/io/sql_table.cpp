@@ -38,7 +38,6 @@ std::vector<sql::Column> columns_of(sql::Connection& connection, std::string_vie
                                     std::string_view table) {
   const auto rows = connection.query(fmt::format("SELECT {} FROM {} LIMIT 0", expression, table));
   while (rows->next()) {
-    continue;
   }
   return rows->columns();
 }
