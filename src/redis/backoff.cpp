@@ -8,13 +8,13 @@ namespace {
 using namespace std::chrono_literals;
 
 // Long enough for a restart, and short enough that a wrong address is reported promptly.
-constexpr Clock::duration unreachable_limit = 1s;
+constexpr Clock::duration kUnreachableLimit = 1s;
 
 // MOVED, ASK and NOSCRIPT in a row need this many. More means that nodes disagree.
-constexpr unsigned prompt_detours = 3;
+constexpr unsigned kPromptDetours = 3;
 
 // The pause doubles from 1 ms to 64 ms.
-constexpr unsigned max_doublings = 6;
+constexpr unsigned kMaxDoublings = 6;
 
 }  // namespace
 
@@ -22,9 +22,9 @@ std::optional<Clock::duration> Backoff::after(Setback setback, Clock::time_point
   unreachable_since_ = setback == Setback::unreachable ? std::min(unreachable_since_, now)
                                                        : Clock::time_point::max();
   const unsigned earlier = attempts_++;
-  const bool is_prompt = setback == Setback::detour && earlier < prompt_detours;
-  const Clock::duration pause = is_prompt ? 0ms : 1ms * (1 << std::min(earlier, max_doublings));
-  if (now + pause >= deadline_ || now - unreachable_limit >= unreachable_since_) {
+  const bool is_prompt = setback == Setback::detour && earlier < kPromptDetours;
+  const Clock::duration pause = is_prompt ? 0ms : 1ms * (1 << std::min(earlier, kMaxDoublings));
+  if (now + pause >= deadline_ || now - kUnreachableLimit >= unreachable_since_) {
     return std::nullopt;
   }
   return pause;

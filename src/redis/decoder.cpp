@@ -11,7 +11,7 @@ namespace riffle::redis {
 namespace {
 
 // The reader frees its buffer when it is empty and larger than this.
-constexpr size_t kept_buffer_bytes = size_t{256} << 10;
+constexpr size_t kKeptBufferBytes = size_t{256} << 10;
 
 // Fills in the reply that `task` stands for, and returns the task's object: for an array, its
 // elements. Exceptions must not cross hiredis, which takes null for a lack of memory.
@@ -72,7 +72,7 @@ void check_reader(int status, const redisReader& reader) {
 
 Decoder::Decoder() : target_(std::make_unique<Target>()), reader_(make_reader(), redisReaderFree) {
   reader_->privdata = target_.get();
-  reader_->maxbuf = kept_buffer_bytes;
+  reader_->maxbuf = kKeptBufferBytes;
 }
 
 void Decoder::feed(std::string_view bytes) {

@@ -25,7 +25,7 @@ uint16_t slot_of(std::string_view key) {
   }
   boost::crc_xmodem_t crc;
   crc.process_bytes(key.data(), key.size());
-  return crc.checksum() % slot_count;
+  return crc.checksum() % kSlotCount;
 }
 
 // Each range is its first slot, its last, its master and then its replicas.
@@ -44,12 +44,12 @@ Layout Layout::of_cluster(const Reply& slots, const Address& asked) {
 
   Layout layout{.masters = {masters.begin(), masters.end()},
                 .replicas = {replicas.begin(), replicas.end()},
-                .owners = std::vector<uint16_t>(slot_count),
+                .owners = std::vector<uint16_t>(kSlotCount),
                 .is_supervised = true};
   for (const Reply& range : slots.array()) {
     const auto owner =
         std::distance(masters.begin(), masters.find(address_of_node(range[2], asked)));
-    const size_t last = std::min(static_cast<size_t>(range[1].integer()), slot_count - 1);
+    const size_t last = std::min(static_cast<size_t>(range[1].integer()), kSlotCount - 1);
     for (auto slot = static_cast<size_t>(range[0].integer()); slot <= last; ++slot) {
       layout.owners[slot] = static_cast<uint16_t>(owner);
     }

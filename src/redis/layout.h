@@ -10,7 +10,7 @@
 
 namespace riffle::redis {
 
-inline constexpr size_t slot_count = 16384;
+inline constexpr size_t kSlotCount = 16384;
 
 // The Cluster slot of a key, or of its {tag}.
 uint16_t slot_of(std::string_view key);

@@ -11,7 +11,7 @@ namespace riffle::redis {
 namespace {
 
 // The bytes of the words EVALSHA and a hash, encoded.
-constexpr size_t evalsha_size =
+constexpr size_t kEvalshaSize =
     std::string_view("$7\r\nEVALSHA\r\n$40\r\n\r\n").size() + size_t{2} * SHA_DIGEST_LENGTH;
 
 void append_word(std::string& out, std::string_view word) {
@@ -96,7 +96,7 @@ void Pipeline::append_with_source(std::string& out, size_t index) const {
   out += by_hash.substr(0, first_word);
   append_word(out, "EVAL");
   append_word(out, commands_[index].script->source());
-  out += by_hash.substr(first_word + evalsha_size);
+  out += by_hash.substr(first_word + kEvalshaSize);
 }
 
 }  // namespace riffle::redis

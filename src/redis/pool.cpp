@@ -5,7 +5,7 @@
 namespace riffle::redis {
 namespace {
 
-constexpr size_t max_idle_per_server = 64;
+constexpr size_t kMaxIdlePerServer = 64;
 
 }  // namespace
 
@@ -39,7 +39,7 @@ std::unique_ptr<Connection> Pool::take_idle(const Address& address) {
 void Pool::give_back(std::unique_ptr<Connection> connection) {
   const std::lock_guard lock(mutex_);
   auto& idle = idle_[connection->address()];
-  if (idle.size() < max_idle_per_server) {
+  if (idle.size() < kMaxIdlePerServer) {
     idle.push_back(std::move(connection));
   }
 }

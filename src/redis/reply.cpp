@@ -14,17 +14,17 @@ namespace riffle::redis {
 namespace {
 
 // Opens the errors that this client makes up for commands that it could not run.
-constexpr std::string_view unavailable_prefix = "UNAVAILABLE ";
+constexpr std::string_view kUnavailablePrefix = "UNAVAILABLE ";
 
 // Redis gives these before a command, or a script, has written anything.
-constexpr std::array<std::string_view, 10> refusal_words = {
+constexpr std::array<std::string_view, 10> kRefusalWords = {
     "NOAUTH",  "NOPERM",     "MISCONF",     "NOREPLICAS", "BUSY",
     "LOADING", "MASTERDOWN", "CLUSTERDOWN", "READONLY",   "TRYAGAIN"};
 
 std::string_view name_of(Reply::Kind kind) {
-  constexpr std::array<std::string_view, 6> names = {"nil",      "an integer", "a string",
-                                                     "an array", "an error",   "a lost reply"};
-  return names[static_cast<size_t>(kind)];
+  constexpr std::array<std::string_view, 6> kNames = {"nil",      "an integer", "a string",
+                                                      "an array", "an error",   "a lost reply"};
+  return kNames[static_cast<size_t>(kind)];
 }
 
 const Reply& element(std::span<const Reply> replies, size_t index) {
@@ -95,14 +95,14 @@ const Reply& Reply::checked() const {
     return *this;
   }
   const std::string_view text(bytes_, size_);
-  if (text.starts_with(unavailable_prefix)) {
-    throw Error(ErrorCode::unavailable, std::string(text.substr(unavailable_prefix.size())));
+  if (text.starts_with(kUnavailablePrefix)) {
+    throw Error(ErrorCode::unavailable, std::string(text.substr(kUnavailablePrefix.size())));
   }
   if (error_word() == "OOM") {
     throw Error(ErrorCode::redis_full,
                 "Redis is out of memory and refuses writes: raise its maxmemory or remove data");
   }
-  if (std::find(refusal_words.begin(), refusal_words.end(), error_word()) != refusal_words.end()) {
+  if (std::find(kRefusalWords.begin(), kRefusalWords.end(), error_word()) != kRefusalWords.end()) {
     throw Error(ErrorCode::unavailable, fmt::format("Redis refused a command: {}", text));
   }
   throw Error(ErrorCode::internal, fmt::format("Redis gave an error: {}", text));
@@ -150,7 +150,7 @@ void Replies::set_text(Reply& reply, Reply::Kind kind, std::string_view text) {
 }
 
 void Replies::set_unavailable(Reply& reply, std::string_view reason) {
-  set_text(reply, Reply::Kind::error, std::string(unavailable_prefix).append(reason));
+  set_text(reply, Reply::Kind::error, std::string(kUnavailablePrefix).append(reason));
 }
 
 std::span<Reply> Replies::set_array(Reply& reply, size_t size) {

@@ -19,10 +19,10 @@ namespace {
 
 using std::chrono::milliseconds;
 
-constexpr milliseconds silence_interval(1000);
+constexpr milliseconds kSilenceInterval(1000);
 
 // For each address of a host, so that a dead one leaves time for the next.
-constexpr milliseconds connect_limit(3000);
+constexpr milliseconds kConnectLimit(3000);
 
 [[noreturn]] void throw_system_failure(int number) {
   throw ConnectionError(std::generic_category().message(number));
@@ -56,7 +56,7 @@ class Socket final : public Stream {
       throw_system_failure(errno);
     }
     wait(POLLOUT,
-         {std::min(patience.deadline, Clock::now() + connect_limit), patience.keep_waiting});
+         {std::min(patience.deadline, Clock::now() + kConnectLimit), patience.keep_waiting});
     int failure = 0;
     socklen_t failure_size = sizeof failure;
     ::getsockopt(descriptor_, SOL_SOCKET, SO_ERROR, &failure, &failure_size);
@@ -112,7 +112,7 @@ class Socket final : public Stream {
   int wait(short events, const Patience& patience) const {
     while (true) {
       const auto left = std::chrono::ceil<milliseconds>(patience.deadline - Clock::now());
-      const milliseconds limit = std::clamp(left, milliseconds(0), silence_interval);
+      const milliseconds limit = std::clamp(left, milliseconds(0), kSilenceInterval);
       pollfd watched{descriptor_, events, 0};
       const int ready = ::poll(&watched, 1, static_cast<int>(limit.count()));
       if (ready > 0) {

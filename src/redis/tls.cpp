@@ -21,7 +21,7 @@ namespace ssl = asio::ssl;
 using boost::system::error_code;
 
 // A server that does not speak TLS may wait for ever for the rest of what it takes for a command.
-constexpr std::chrono::seconds handshake_limit(5);
+constexpr std::chrono::seconds kHandshakeLimit(5);
 
 // A Stream as Asio's synchronous stream, which has no deadlines of its own.
 struct Transport {
@@ -152,7 +152,7 @@ std::unique_ptr<Stream> Tls::secure(std::unique_ptr<Stream> socket, const Addres
   try {
     stream->shake_hands(
         address, url_host_,
-        {std::min(patience.deadline, Clock::now() + handshake_limit), patience.keep_waiting});
+        {std::min(patience.deadline, Clock::now() + kHandshakeLimit), patience.keep_waiting});
   } catch (const ConnectionError& error) {
     throw ConnectionError(fmt::format("{}, in the TLS handshake", error.what()));
   }

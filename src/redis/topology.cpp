@@ -15,12 +15,12 @@ using namespace std::chrono_literals;
 
 // A Cluster node says when it has lost a slot. A master that Sentinel has replaced does not know,
 // and goes on serving for seconds, so Sentinel is asked again and again.
-constexpr Clock::duration sentinel_answer_lifetime = 100ms;
-constexpr Clock::duration node_answer_lifetime = 24h;
-constexpr Clock::duration unconfirmed_lifetime = 5s;
+constexpr Clock::duration kSentinelAnswerLifetime = 100ms;
+constexpr Clock::duration kNodeAnswerLifetime = 24h;
+constexpr Clock::duration kUnconfirmedLifetime = 5s;
 
 // For each informant, unless it is the last hope of any layout at all.
-constexpr Clock::duration informant_limit = 1s;
+constexpr Clock::duration kInformantLimit = 1s;
 
 std::unique_ptr<const Tls> make_tls(const Url& url, const TlsOptions& options) {
   if (url.tls) {
@@ -77,7 +77,7 @@ std::shared_ptr<const Layout> Topology::layout(Clock::time_point deadline) {
     Layout found = discover(deadline);
     lock.lock();
     adopt(std::move(found),
-          url_.master_name.empty() ? node_answer_lifetime : sentinel_answer_lifetime);
+          url_.master_name.empty() ? kNodeAnswerLifetime : kSentinelAnswerLifetime);
   } catch (const std::runtime_error&) {
     lock.lock();
     if (!layout_) {
@@ -85,7 +85,7 @@ std::shared_ptr<const Layout> Topology::layout(Clock::time_point deadline) {
     }
     Layout last = *layout_;
     last.is_supervised = false;
-    adopt(std::move(last), unconfirmed_lifetime);
+    adopt(std::move(last), kUnconfirmedLifetime);
   }
   return layout_;
 }
@@ -104,7 +104,7 @@ Layout Topology::discover(Clock::time_point deadline) {
   for (size_t i = 0;; ++i) {
     const bool is_last = i + 1 == informants.size();
     const Clock::time_point limit =
-        is_first && is_last ? deadline : std::min(deadline, Clock::now() + informant_limit);
+        is_first && is_last ? deadline : std::min(deadline, Clock::now() + kInformantLimit);
     try {
       return ask(informants[i], {limit});
     } catch (const std::runtime_error&) {  // A refused login too: the next may accept it.

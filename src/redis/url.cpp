@@ -10,8 +10,8 @@
 namespace riffle::redis {
 namespace {
 
-constexpr uint16_t default_redis_port = 6379;
-constexpr uint16_t default_sentinel_port = 26379;
+constexpr uint16_t kDefaultRedisPort = 6379;
+constexpr uint16_t kDefaultSentinelPort = 26379;
 
 [[noreturn]] void refuse_url(std::string_view reason) {
   throw Error(ErrorCode::invalid_setting, fmt::format("the Redis URL is not valid: {}", reason));
@@ -78,7 +78,7 @@ void parse_socket_path(std::string_view text, Url& url) {
 void parse_sentinels(std::string_view text, Url& url) {
   std::string_view hosts = take_until(text, "/");
   do {
-    url.addresses.push_back(parse_host(take_until(hosts, ","), default_sentinel_port));
+    url.addresses.push_back(parse_host(take_until(hosts, ","), kDefaultSentinelPort));
   } while (!hosts.empty());
   url.master_name = percent_decoded(take_until(text, "/"));
   if (url.master_name.empty()) {
@@ -95,7 +95,7 @@ Url Url::parse(std::string_view text) {
   url.tls = scheme.starts_with("rediss");
   url.login = take_login(text);
   if (scheme == "redis" || scheme == "rediss") {
-    url.addresses.push_back(parse_host(take_until(text, "/"), default_redis_port));
+    url.addresses.push_back(parse_host(take_until(text, "/"), kDefaultRedisPort));
     url.login.database = parse_database(text);
   } else if (scheme == "redis+sentinel" || scheme == "rediss+sentinel") {
     parse_sentinels(text, url);

@@ -7,6 +7,7 @@
 #include "engine/engine_fixture.h"
 #include "model_check/subject.h"
 #include "riffle/riffle.h"
+#include "support/cluster.h"
 #include "support/redis_server.h"
 
 namespace riffle::test {
@@ -173,6 +174,14 @@ TEST_P(ModelTest, AgreesWhileAnAlterIsInProgress) {
 TEST_P(ModelTest, AgreesWhileResultSetsAndLocksAreDeleted) {
   for (uint64_t seed = 3000; seed < 3000 + seeds(3) && !HasFailure(); ++seed) {
     ForgetfulSubject subject(shared_redis().url(), options());
+    check(subject, seed);
+  }
+}
+
+TEST_P(ModelTest, AgreesOnAThreeNodeCluster) {
+  static const RedisCluster cluster;
+  for (uint64_t seed = 4000; seed < 4000 + seeds(4) && !HasFailure(); ++seed) {
+    LibrarySubject subject(cluster.url(), options());
     check(subject, seed);
   }
 }

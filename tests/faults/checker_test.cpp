@@ -83,7 +83,7 @@ TEST_F(CheckerTest, FindsAPageWithAHoleOrAtTheWrongOffset) {
 TEST_F(CheckerTest, FindsDisorderStrangersAndDamage) {
   std::swap(answer().items[1], answer().items[2]);
   EXPECT_TRUE(finds("out of order"));
-  answer().question.min_score = score_count;
+  answer().question.min_score = kScoreCount;
   EXPECT_TRUE(finds("no match"));
   answer().items[0] += ' ';
   EXPECT_TRUE(finds("nobody wrote"));

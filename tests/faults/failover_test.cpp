@@ -40,7 +40,6 @@ void kill_ahead_of_replica(Trial& trial, RedisServer& master, const RedisServer&
   master.kill();
   replica.command({"CONFIG", "SET", "masterauth", ""});
   test::wait_until("the replica is promoted", [&] { return replica.info("role") == "master"; });
-  master.start();
 }
 
 TEST(UnderSentinel, NoFaultGivesAWrongAnswer) {
@@ -54,7 +53,12 @@ TEST(UnderSentinel, NoFaultGivesAWrongAnswer) {
       group.await_replica();
     });
   };
-  const auto kill = [&] { kill_ahead_of_replica(trial, group.master(), group.replica()); };
+  const auto kill = [&] {
+    RedisServer& master = group.master();
+    const RedisServer& replica = group.replica();
+    kill_ahead_of_replica(trial, master, replica);
+    master.start({"--replicaof", "127.0.0.1", std::to_string(replica.port())});
+  };
   run_campaign(
       trial,
       {{"Sentinel's master is killed", [&] { with_failover(kill); }},
@@ -79,6 +83,7 @@ class InACluster : public testing::Test {
     const RedisServer& replica = cluster.replica_of(master);
     fail_over(trial, master, replica, [&] {
       kill_ahead_of_replica(trial, master, replica);
+      master.start();
       cluster.await_agreement();
     });
   }

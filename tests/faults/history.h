@@ -10,8 +10,8 @@ namespace riffle::faults {
 
 using Clock = std::chrono::steady_clock;
 
-inline constexpr int team_count = 3;
-inline constexpr int score_count = 50;
+inline constexpr int kTeamCount = 3;
+inline constexpr int kScoreCount = 50;
 
 // One state of one record. Each write has a stamp of its own, from which the whole record follows,
 // so a record that is read back names the write that it came from.
@@ -19,8 +19,8 @@ struct Item {
   int id = 0;
   uint64_t stamp = 0;  // 0: the record does not exist.
 
-  int team() const { return static_cast<int>(stamp * 7919 / 16 % team_count); }
-  int score() const { return static_cast<int>(stamp * 104729 / 8 % score_count); }
+  int team() const { return static_cast<int>(stamp * 7919 / 16 % kTeamCount); }
+  int score() const { return static_cast<int>(stamp * 104729 / 8 % kScoreCount); }
   std::string json() const;
 
   // Nothing unless these are the very bytes of some item.

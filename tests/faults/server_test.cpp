@@ -53,22 +53,42 @@ class OneServer : public testing::Test {
     trial.start_over([] {});
   }
 
-  // Returns what was done to the history, for the caller to tell the witness.
-  Rollback restore_dump() {
-    Rollback rollback{.kept_before = Clock::now()};
-    server.command({"SAVE"});
-    rollback.lost_after = Clock::now();
+  void write_and_perhaps_alter() {
     if (trial.random_below(2) == 0) {
       trial.items().alter(trial.other_schema());
     }
     trial.witness().put(trial.director(), trial.spare_items());
     trial.await_recovery();
+  }
+
+  // Undoes `doomed`. Returns what that did to the history, for the caller to tell the witness.
+  Rollback restore_dump(const std::function<void()>& doomed) {
+    Rollback rollback{.kept_before = Clock::now()};
+    server.command({"SAVE"});
+    rollback.lost_after = Clock::now();
+    doomed();
     rollback.span.began = Clock::now();
     server.kill();
     server.start();
     rollback.span.ended = Clock::now();
     std::filesystem::remove(server.folder() / "dump.rdb");
     return rollback;
+  }
+
+  // Until the alter is run again, the shards may be ahead of the catalog, and refuse to be used.
+  void restore_dump_in_alter() {
+    trial.witness().tolerate({ErrorCode::conflict, ErrorCode::data_loss});
+    const std::string schema = trial.other_schema();
+    std::jthread alter;
+    trial.witness().note(restore_dump([&] {
+      alter = std::jthread([&] {
+        Span span;
+        trial.witness().attempt([&] { trial.items().alter(schema); }, span);
+      });
+      std::this_thread::sleep_for(trial.random_below(20) * 1ms);
+    }));
+    alter.join();
+    trial.items().alter(schema);
   }
 
   void flush_scripts() {
@@ -87,7 +107,7 @@ class OneServer : public testing::Test {
   // The workers are cut off while several logs' worth is written.
   void outrun_the_log() {
     proxy.spoil(Proxy::Fault::cut_request, "", UINT32_MAX);
-    for (size_t written = 0; written < 2 * Trial::log_bytes;) {
+    for (size_t written = 0; written < 2 * Trial::kLogBytes;) {
       const std::vector<Item> items = trial.spare_items();
       trial.witness().put(trial.director(), items);
       written += 2 * items.size() * items[0].json().size();
@@ -96,13 +116,12 @@ class OneServer : public testing::Test {
   }
 
   std::vector<std::string> keys_of_items(bool with_ttl) const {
-    const std::vector<std::string> kept = server.command(
+    return server.command(
         {"EVAL",
          "local kept = {} for _, key in ipairs(redis.call('KEYS', 'riffle:items:*')) do "
          "if (redis.call('PTTL', key) >= 0) == (ARGV[1] == '1') then kept[#kept + 1] = key end "
          "end table.sort(kept) return kept",
          "0", with_ttl ? "1" : "0"});
-    return kept;
   }
 
   // As a volatile-* policy does. No call may fail for it.
@@ -152,17 +171,18 @@ class OneServer : public testing::Test {
       proxy.spoil(fault, triggers[(first + i) % triggers.size()], 2);
       wait_until("the proxy has struck", [&] { return proxy.pending() == 0; });
     }
-    std::this_thread::sleep_for(Proxy::delay * 2);
+    std::this_thread::sleep_for(Proxy::kDelay * 2);
   }
 
-  // Kills a process that runs `words`, when one of its first requests has reached Redis.
-  void kill_in(std::vector<std::string> words, unsigned requests) {
+  // Kills a process that runs `words`, once Redis has had more than `spared` of its requests that
+  // contain `trigger`.
+  void kill_in(std::vector<std::string> words, const std::string& trigger, unsigned spared) {
     Proxy trap(server.port());
-    trap.spoil(Proxy::Fault::drop_reply, "riffle", 1, trial.random_below(requests));
+    trap.spoil(Proxy::Fault::drop_reply, trigger, 1, spared);
     words.insert(words.begin(), {RIFFLE_FAULT_VICTIM, test::RedisServer::url_at(trap.port())});
     const test::ChildProcess victim(words, server.folder() / "victim.log");
     wait_until("the victim is caught", [&] { return trap.pending() == 0 || victim.has_ended(); });
-    EXPECT_FALSE(victim.has_ended()) << "it made fewer requests than " << requests;
+    EXPECT_FALSE(victim.has_ended()) << "it made only " << spared << " such requests";
   }
 
   void kill_in_write() {
@@ -173,19 +193,19 @@ class OneServer : public testing::Test {
       trial.witness().note(
           {.item = item, .span = {Clock::now(), Clock::now()}, .outcome = Write::Outcome::unknown});
     }
-    kill_in({"put", path}, 3);
+    kill_in({"put", path}, "riffle:", trial.random_below(3));
   }
 
   void kill_in_alter() {
     const std::string schema = trial.other_schema();
-    kill_in({"alter", schema}, 8);
+    kill_in({"alter", schema}, "riffle:", trial.random_below(8));
     trial.await_recovery();
     trial.items().alter(schema);
   }
 
   void kill_in_drop() {
     trial.witness().tolerate({ErrorCode::unknown_collection});
-    kill_in({"drop"}, 4);
+    kill_in({"drop"}, "riffle:", trial.random_below(4));
     trial.await_steps();
     trial.start_over([&] {
       Span span;
@@ -203,11 +223,13 @@ class OneServer : public testing::Test {
 };
 
 TEST_F(OneServer, NoFaultGivesAWrongAnswer) {
+  const auto busy = [&] { write_and_perhaps_alter(); };
   run_campaign(trial,
                {{"restart with data", [&] { restart_with_data(); }},
                 {"restart empty", [&] { restart_empty(); }},
                 {"FLUSHALL", [&] { flush_all(); }},
-                {"restore a dump", [&] { trial.witness().note(restore_dump()); }},
+                {"restore a dump", [&] { trial.witness().note(restore_dump(busy)); }},
+                {"restore a dump in an alter", [&] { restore_dump_in_alter(); }},
                 {"SCRIPT FLUSH", [&] { flush_scripts(); }},
                 {"freeze", [&] { freeze(); }},
                 {"outrun the log", [&] { outrun_the_log(); }},
@@ -231,27 +253,52 @@ TEST_F(OneServer, TheCheckerCatchesPlantedFaults) {
       return finding.find(words) != std::string::npos;
     });
   };
-  EXPECT_TRUE(finds(trial.run([&] { restore_dump(); }), "cannot be at stamp"));
+  const auto lose_writes = [&] { restore_dump([&] { write_and_perhaps_alter(); }); };
+  EXPECT_TRUE(finds(trial.run(lose_writes), "cannot be at stamp"));
   const auto repeat_an_increment = [&] {
     trial.director().client.collection("counters").increment(2, R"({"count":1000})");
   };
   EXPECT_TRUE(finds(trial.run(repeat_an_increment), "writes were applied"));
-  EXPECT_TRUE(finds(trial.run([&] { trial.items().remove(Trial::id_count - 1); }), "total"));
+  EXPECT_TRUE(finds(trial.run([&] { trial.items().remove(Trial::kIdCount - 1); }), "total"));
+}
+
+TEST_F(OneServer, AClientThatSleptThroughARestoreTellsTheLostAlterFromTheNext) {
+  const Query query{.filter = "score >= 10", .sort = "score"};
+  const std::vector<std::string> expected = trial.items().query(query).items;
+  const Collection sleeper = Client(server.url()).collection("items");
+  restore_dump([&] {
+    trial.items().alter(
+        R"({"id": "id", "fields": {"id": "int", "score": "int", "team": "int"}, "shards": 4})");
+    sleeper.describe();
+  });
+  trial.items().alter(
+      R"({"id": "id", "fields": {"id": "int", "stamp": "int", "score": "int"}, "shards": 4})");
+  EXPECT_EQ(sleeper.query(query).items, expected);
+}
+
+TEST_F(OneServer, AClientThatSleptThroughARestoreDoesNotCarryOnALostAlter) {
+  const Collection sleeper = Client(server.url()).collection("items");
+  restore_dump([&] {
+    kill_in({"alter", trial.other_schema()}, ":rows", 0);
+    EXPECT_TRUE(sleeper.describe().next_schema);
+  });
+  sleeper.put(Item{0, 1}.json());
+  EXPECT_NO_THROW(trial.items().put(Item{0, 2}.json()));
 }
 
 TEST_F(OneServer, NothingIsWrittenWhereRecordsCanBeEvicted) {
   server.command({"CONFIG", "SET", "maxmemory", "1gb", "maxmemory-policy", "allkeys-lru"});
   const Collection items = Client(server.url()).collection("items");
   try {
-    items.put(Item{Trial::id_count, 1}.json());
+    items.put(Item{Trial::kIdCount, 1}.json());
     ADD_FAILURE() << "the write was accepted";
   } catch (const Error& error) {
     EXPECT_EQ(error.code(), ErrorCode::unsafe_redis);
     EXPECT_NE(std::string(error.what()).find("noeviction"), std::string::npos) << error.what();
   }
-  EXPECT_EQ(items.query({}).total, Trial::id_count);
+  EXPECT_EQ(items.query({}).total, Trial::kIdCount);
   server.command({"CONFIG", "SET", "maxmemory-policy", "volatile-lru"});
-  EXPECT_NO_THROW(items.put(Item{Trial::id_count, 1}.json()));
+  EXPECT_NO_THROW(items.put(Item{Trial::kIdCount, 1}.json()));
 }
 
 }  // namespace

@@ -11,15 +11,15 @@
 namespace riffle::faults {
 namespace {
 
-constexpr std::string_view first_schema = R"({"id": "id", "shards": 4,
+constexpr std::string_view kFirstSchema = R"({"id": "id", "shards": 4,
   "fields": {"id": "int", "team": "int", "score": "int", "note": "text"},
   "views": [{"by": ["team"], "sort": "-score"}]})";
 
-constexpr std::string_view second_schema = R"({"id": "id", "shards": 4,
+constexpr std::string_view kSecondSchema = R"({"id": "id", "shards": 4,
   "fields": {"id": "int", "stamp": "int", "note": "text", "score": "int", "team": "int"},
   "views": [{"sort": "score"}, {"by": ["team"], "sort": "score"}]})";
 
-constexpr std::string_view counter_schema =
+constexpr std::string_view kCounterSchema =
     R"({"id": "id", "shards": 1, "fields": {"id": "int", "count": "int"}})";
 
 Witness::Party worker_party(const Trial::Setup& setup, Engine engine) {
@@ -27,7 +27,7 @@ Witness::Party worker_party(const Trial::Setup& setup, Engine engine) {
   return {Client(setup.workers_url, {.engine = engine,
                                      .timeout = setup.workers_timeout,
                                      .wait_replicas = waits ? 1U : 0U,
-                                     .log_bytes = Trial::log_bytes}),
+                                     .log_bytes = Trial::kLogBytes}),
           waits};
 }
 
@@ -36,18 +36,18 @@ Question random_question(std::mt19937_64& random) {
   Question question{.descending = random() % 2 == 0, .offset = random() % 3 * 15, .limit = 25};
   switch (random() % 10) {
     case 0:
-      return {.id = static_cast<int>(random() % Trial::first_spare_id)};
+      return {.id = static_cast<int>(random() % Trial::kFirstSpareId)};
     case 1:
-      return {.min_score = score_count / 2, .is_export = true};
+      return {.min_score = kScoreCount / 2, .is_export = true};
     case 2:
       return {};
     case 3:
     case 4:
-      question.min_score = static_cast<int>(random() % score_count);
+      question.min_score = static_cast<int>(random() % kScoreCount);
       [[fallthrough]];
     case 5:
     case 6:
-      question.team = static_cast<int>(random() % team_count);
+      question.team = static_cast<int>(random() % kTeamCount);
       return question;
     default:
       question.min_score = 10;
@@ -58,7 +58,7 @@ Question random_question(std::mt19937_64& random) {
 }  // namespace
 
 Trial::Trial(const Setup& setup)
-    : director_{Client(setup.url, {.log_bytes = log_bytes})},
+    : director_{Client(setup.url, {.log_bytes = kLogBytes})},
       parties_{worker_party(setup, Engine::redis), worker_party(setup, Engine::local)},
       random_(setup.seed) {
   load();
@@ -93,7 +93,7 @@ void Trial::load() {
   has_second_schema_ = true;
   stamps_.clear();
   std::vector<std::string> records;
-  for (int id = 0; id < id_count; ++id) {
+  for (int id = 0; id < kIdCount; ++id) {
     stamps_.push_back(++last_stamp_);
     records.push_back(Item{id, stamps_.back()}.json());
   }
@@ -102,7 +102,7 @@ void Trial::load() {
 
 void Trial::begin_history() {
   witness_.emplace(stamps_, ++round_);
-  director_.client.create("counters", counter_schema).put_at(round_, R"({"count":0})");
+  director_.client.create("counters", kCounterSchema).put_at(round_, R"({"count":0})");
 }
 
 void Trial::start_workers() {
@@ -120,9 +120,9 @@ void Trial::start_workers() {
 // Each writer has ids of its own, so that the order of the writes to a record is known.
 bool Trial::write_something(size_t writer, std::mt19937_64& random) {
   const Witness::Party& party = parties_[writer];
-  constexpr int own_ids = first_spare_id / 2;
-  constexpr int bulk_size = 6;
-  const int id = static_cast<int>(writer * own_ids + random() % (own_ids - bulk_size + 1));
+  constexpr int kOwnIds = kFirstSpareId / 2;
+  constexpr int kBulkSize = 6;
+  const int id = static_cast<int>(writer * kOwnIds + random() % (kOwnIds - kBulkSize + 1));
   std::vector<Item> items = {{id, ++last_stamp_}};
   switch (random() % 8) {
     case 0:
@@ -134,7 +134,7 @@ bool Trial::write_something(size_t writer, std::mt19937_64& random) {
       return witness_->increment(party);
     case 4:
     case 5:
-      for (int i = 1; i < bulk_size; ++i) {
+      for (int i = 1; i < kBulkSize; ++i) {
         items.push_back({id + i, ++last_stamp_});
       }
       [[fallthrough]];
@@ -148,9 +148,9 @@ void Trial::judge() {
   for (const std::vector<std::string>& found : {witness_->complaints(), violations(history)}) {
     findings_.insert(findings_.end(), found.begin(), found.end());
   }
-  constexpr std::array outcomes = {"writes acknowledged", "writes refused", "writes unknown"};
+  constexpr std::array kOutcomes = {"writes acknowledged", "writes refused", "writes unknown"};
   for (const Write& write : history.writes) {
-    ++tally_[outcomes[static_cast<size_t>(write.outcome)]];
+    ++tally_[kOutcomes[static_cast<size_t>(write.outcome)]];
   }
   for (const Answer& answer : history.answers) {
     ++tally_["answers from " + answer.source];
@@ -162,7 +162,7 @@ void Trial::judge() {
 void Trial::audit() {
   test::wait_until("the records can be read", [&] { return witness_->ask(director_, {}); });
   judge();
-  stamps_.assign(id_count, 0);
+  stamps_.assign(kIdCount, 0);
   const History history = witness_->history();
   for (const std::string& json : history.answers.back().items) {
     const Item item = Item::parse(json).value_or(Item());
@@ -177,7 +177,7 @@ void Trial::audit() {
   });
   for (const Witness::Party& party : parties_) {
     for (const Question& question : {Question{.descending = true}, Question{.min_score = 10},
-                                     Question{.team = round_ % team_count}}) {
+                                     Question{.team = round_ % kTeamCount}}) {
       test::wait_until("a query is answered", [&] { return witness_->ask(party, question); });
     }
   }
@@ -204,7 +204,7 @@ void Trial::await_recovery() {
 
 void Trial::expect_answers(bool succeed) {
   for (const Witness::Party& party : parties_) {
-    const Question question{.min_score = static_cast<int>(random_below(score_count))};
+    const Question question{.min_score = static_cast<int>(random_below(kScoreCount))};
     if (succeed) {
       test::wait_until("a query is answered", [&] { return witness_->ask(party, question); });
     } else if (witness_->ask(party, question)) {
@@ -214,9 +214,9 @@ void Trial::expect_answers(bool succeed) {
 }
 
 std::vector<Item> Trial::spare_items() {
-  uint64_t stamp = last_stamp_.fetch_add(id_count - first_spare_id);
+  uint64_t stamp = last_stamp_.fetch_add(kIdCount - kFirstSpareId);
   std::vector<Item> spare;
-  for (int id = first_spare_id; id < id_count; ++id) {
+  for (int id = kFirstSpareId; id < kIdCount; ++id) {
     spare.push_back({id, ++stamp});
   }
   return spare;
@@ -224,7 +224,7 @@ std::vector<Item> Trial::spare_items() {
 
 std::string Trial::other_schema() {
   has_second_schema_ = !has_second_schema_;
-  return std::string(has_second_schema_ ? second_schema : first_schema);
+  return std::string(has_second_schema_ ? kSecondSchema : kFirstSchema);
 }
 
 }  // namespace riffle::faults

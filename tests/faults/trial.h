@@ -20,10 +20,10 @@ namespace riffle::faults {
 class Trial {
  public:
   // The workers write the ids below this. The rest are for the faults to write.
-  static constexpr int first_spare_id = 60;
-  static constexpr int id_count = 240;
+  static constexpr int kFirstSpareId = 60;
+  static constexpr int kIdCount = 240;
 
-  static constexpr uint64_t log_bytes = 256 << 10;
+  static constexpr uint64_t kLogBytes = 256 << 10;
 
   struct Setup {
     std::string url;

@@ -8,9 +8,9 @@ namespace riffle::faults {
 namespace {
 
 // Far past any timeout in this suite.
-constexpr std::chrono::seconds hang_limit(45);
+constexpr std::chrono::seconds kHangLimit(45);
 
-constexpr uint64_t feed_cap = 10'000;
+constexpr uint64_t kFeedCap = 10'000;
 
 // With a team alone, a view can answer it.
 Query query_for(const Question& question) {
@@ -97,7 +97,7 @@ bool Witness::increment(const Party& party) {
 
 bool Witness::append(const Party& party) {
   return write(party, Write::Target::feed, {Item()},
-               [&] { feed_of(party, round_).append("{}", feed_cap); });
+               [&] { feed_of(party, round_).append("{}", kFeedCap); });
 }
 
 bool Witness::ask(const Party& party, const Question& question) {
@@ -140,7 +140,7 @@ Write::Outcome Witness::attempt(const std::function<void()>& action, Span& span,
   span.ended = Clock::now();
 
   const std::lock_guard lock(mutex_);
-  if (span.ended - span.began > hang_limit) {
+  if (span.ended - span.began > kHangLimit) {
     complaints_.emplace_back("a call outstayed its timeout");
   }
   if (!failure) {

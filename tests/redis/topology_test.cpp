@@ -55,7 +55,8 @@ TEST(Cluster, AScriptRunsOnceOrWaitsAtEachStageOfASlotsMove) {
   RedisCluster& cluster = shared_cluster();
   Client client(cluster.url(), {});
   const std::vector<std::string> keys = {"riffle:{moving}:a", "riffle:{moving}:b"};
-  const Script script("redis.call('INCR', KEYS[2]) return redis.call('INCR', KEYS[1])");
+  const Script script(
+      "redis.call('SET', KEYS[2], '') return redis.call('HINCRBY', KEYS[1], 'n', 1)");
   const Pipeline increment = Pipeline().script(script, keys);
   ASSERT_EQ(write(client, increment)[0].integer(), 1);
 

@@ -6,8 +6,8 @@
 namespace riffle::test {
 namespace {
 
-constexpr size_t master_count = 3;
-constexpr size_t cluster_slots = 16384;
+constexpr size_t kMasterCount = 3;
+constexpr size_t kClusterSlots = 16384;
 
 std::string id_of(const RedisServer& node) {
   return node.command({"CLUSTER", "MYID"}).front();
@@ -33,7 +33,7 @@ RedisServer& find_node(std::deque<RedisServer>& nodes,
 }  // namespace
 
 RedisCluster::RedisCluster(bool with_replicas, const std::vector<std::string>& arguments) {
-  const size_t size = with_replicas ? 2 * master_count : master_count;
+  const size_t size = with_replicas ? 2 * kMasterCount : kMasterCount;
   const std::string configuration =
       std::string("cluster-enabled yes\ncluster-allow-replica-migration no\n") +
       "cluster-replica-validity-factor 0\ncluster-node-timeout " +
@@ -42,10 +42,10 @@ RedisCluster::RedisCluster(bool with_replicas, const std::vector<std::string>& a
     nodes_.emplace_back(arguments, configuration);
     nodes_[i].command({"CLUSTER", "SET-CONFIG-EPOCH", std::to_string(i + 1)});
   }
-  for (size_t i = 0; i < master_count; ++i) {
+  for (size_t i = 0; i < kMasterCount; ++i) {
     std::vector<std::string> add = {"CLUSTER", "ADDSLOTS"};
-    for (size_t slot = i * cluster_slots / master_count;
-         slot < (i + 1) * cluster_slots / master_count; ++slot) {
+    for (size_t slot = i * kClusterSlots / kMasterCount;
+         slot < (i + 1) * kClusterSlots / kMasterCount; ++slot) {
       add.push_back(std::to_string(slot));
     }
     nodes_[i].command(add);
@@ -56,8 +56,8 @@ RedisCluster::RedisCluster(bool with_replicas, const std::vector<std::string>& a
     }
   }
   await_agreement();
-  for (size_t i = master_count; i < size; ++i) {
-    nodes_[i].command({"CLUSTER", "REPLICATE", id_of(nodes_[i - master_count])});
+  for (size_t i = kMasterCount; i < size; ++i) {
+    nodes_[i].command({"CLUSTER", "REPLICATE", id_of(nodes_[i - kMasterCount])});
   }
   await_agreement();
 }

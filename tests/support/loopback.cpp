@@ -11,7 +11,7 @@ namespace riffle::test {
 namespace {
 
 // A Cluster node also listens this far above its port.
-constexpr uint16_t cluster_bus_offset = 10000;
+constexpr uint16_t kClusterBusOffset = 10000;
 
 // `attach` is bind or connect.
 int open_socket(uint16_t port, int (*attach)(int, const sockaddr*, socklen_t)) {
@@ -42,7 +42,7 @@ uint16_t free_port() {
   std::random_device random;
   while (true) {
     const auto port = std::uniform_int_distribution<uint16_t>(12000, 21999)(random);
-    if (is_free(port) && is_free(port + cluster_bus_offset)) {
+    if (is_free(port) && is_free(port + kClusterBusOffset)) {
       return port;
     }
   }

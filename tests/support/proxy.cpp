@@ -41,7 +41,7 @@ bool relay_request(int client, int server, std::string_view request,
   }
   if (fault == Proxy::Fault::late_request) {
     ::shutdown(client, SHUT_RDWR);
-    std::this_thread::sleep_for(Proxy::delay);
+    std::this_thread::sleep_for(Proxy::kDelay);
     pass_on(server, request);
     return false;
   }
@@ -57,7 +57,7 @@ bool relay_reply(int client, std::string_view reply, std::optional<Proxy::Fault>
     return !reply.empty();
   }
   if (std::exchange(fault, std::nullopt) == Proxy::Fault::delay_reply) {
-    std::this_thread::sleep_for(Proxy::delay);
+    std::this_thread::sleep_for(Proxy::kDelay);
   }
   return pass_on(client, reply);
 }

@@ -22,7 +22,7 @@ class Proxy {
     late_request,  // The connection breaks, and a while later the server gets the request.
   };
 
-  static constexpr std::chrono::milliseconds delay{60};
+  static constexpr std::chrono::milliseconds kDelay{60};
 
   explicit Proxy(uint16_t server_port);
   ~Proxy();

@@ -16,7 +16,7 @@
 namespace riffle::test {
 namespace {
 
-constexpr std::string_view base_configuration = R"(bind 127.0.0.1
+constexpr std::string_view kBaseConfiguration = R"(bind 127.0.0.1
 unixsocket redis.sock
 save ""
 repl-diskless-sync-delay 0
@@ -66,8 +66,10 @@ RedisServer::RedisServer(std::vector<std::string> arguments, std::string_view co
   // Another program may take the port first.
   for (int attempt = 0; attempt < 3; ++attempt) {
     port_ = free_port();
-    std::ofstream(folder() / "redis.conf") << "dir " << folder() << "\nport " << port_ << '\n'
-                                           << base_configuration << configuration << '\n';
+    std::ofstream(folder() / "redis.conf")
+        << "dir " << folder() << "\nport " << port_ << '\n'
+        << kBaseConfiguration << "user riffle on >test-password " << kAccountRules << '\n'
+        << configuration << '\n';
     if (try_start({})) {
       return;
     }
@@ -78,7 +80,7 @@ RedisServer::RedisServer(std::vector<std::string> arguments, std::string_view co
 RedisServer::~RedisServer() = default;
 
 std::string RedisServer::url_at(uint16_t port) {
-  return fmt::format("redis://127.0.0.1:{}", port);
+  return fmt::format("redis://{}127.0.0.1:{}", kAccountLogin, port);
 }
 
 // It tries twice, because a Sentinel hangs up on the clients of a server that it reconfigures.

@@ -15,6 +15,16 @@ namespace riffle::test {
 
 class ChildProcess;
 
+// All that Riffle's account may do, as docs/production.md gives it.
+inline constexpr std::string_view kAccountRules =
+    "~riffle* +eval +evalsha +multi +exec +info +time +exists +unlink +pexpire +get +mget +set "
+    "+hget +hmget +hgetall +hexists +hlen +hscan +hset +hdel +hincrby "
+    "+zadd +zrem +zremrangebyscore +zpopmin +zcard +zrange +zlexcount "
+    "+xadd +xlen +xrange +xrevrange +cluster|slots +asking +select +wait +scan";
+
+// That account, as it stands in a URL.
+inline constexpr std::string_view kAccountLogin = "riffle:test-password@";
+
 // A real redis-server on a free loopback port, for as long as this lives. RIFFLE_TEST_REDIS_SERVER
 // names another program to run, such as valkey-server.
 class RedisServer {
@@ -26,6 +36,9 @@ class RedisServer {
   ~RedisServer();
 
   uint16_t port() const { return port_; }
+
+  // With the restricted account. A URL without one gives the default account, which may do
+  // anything.
   std::string url() const { return url_at(port_); }
 
   // The same for a proxy in front of it.

@@ -31,7 +31,7 @@ RedisSentinel::RedisSentinel(std::string_view configuration)
 }
 
 std::string RedisSentinel::url() const {
-  return fmt::format("redis+sentinel://127.0.0.1:{}/main", sentinel_->port());
+  return fmt::format("redis+sentinel://{}127.0.0.1:{}/main", kAccountLogin, sentinel_->port());
 }
 
 RedisServer& RedisSentinel::master() {
