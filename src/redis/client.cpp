@@ -67,6 +67,10 @@ Replies Client::write(const Pipeline& pipeline, Call& call) {
       .finish();
 }
 
+Replies Client::write_repeatable(const Pipeline& pipeline, Call& call) {
+  return Exchange(*topology_, pipeline, call, {.wait_replicas = wait_replicas_}).finish();
+}
+
 // Each master is addressed by one of its slots, which leads to its successor after a failover.
 std::vector<Replies> Client::read_from_each_master(const Pipeline& pipeline, Call& call) {
   const std::shared_ptr<const Layout> layout = await_layout(*topology_, call);

@@ -52,6 +52,9 @@ class Client {
   // `unavailable`. With Options::wait_replicas, throws `outcome_unknown` if too few confirm.
   Replies write(const Pipeline& pipeline, Call& call);
 
+  // For writes that are harmless to repeat: as read, but it waits for replicas as write does.
+  Replies write_repeatable(const Pipeline& pipeline, Call& call);
+
   // The replies of each master to the same keyless commands, in an order that is stable for as long
   // as the topology is.
   std::vector<Replies> read_from_each_master(const Pipeline& pipeline, Call& call);

@@ -16,7 +16,7 @@ namespace riffle::redis {
 class Exchange {
  public:
   struct Terms {
-    bool is_write = false;
+    bool is_write = false;  // It must not run twice.
     unsigned wait_replicas = 0;
     uint16_t keyless_slot = 0;
   };

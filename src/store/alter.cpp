@@ -14,6 +14,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <chrono>
 
 #include "model/text.h"
 #include "seal.lua.h"
@@ -39,7 +40,7 @@ class Alteration {
     if (!unfinished || !unfinished->schema->same_as(schema)) {
       if (unfinished) abandon();
       if (store_->schema().same_as(schema)) return;
-      propose(std::make_shared<const Schema>(std::move(schema)), store_->definition().revision + 1);
+      propose(std::make_shared<const Schema>(std::move(schema)));
       settle();
     }
     build_and_publish();
@@ -48,8 +49,7 @@ class Alteration {
   void repair() {
     redis::Call call = catalog_.begin_call();
     delete_retired_generation(*store_, call);
-    // A failover can leave a shard ahead of the catalog.
-    propose(store_->definition().current.schema, newest_revision(call) + 1);
+    propose(store_->definition().current.schema);
     initialize_shards(*store_, call);
     delete_retired_generation(*store_, call);
     build_and_publish();
@@ -69,7 +69,10 @@ class Alteration {
                                              excerpt(store_->definition().name))};
   }
 
-  uint64_t newest_revision(redis::Call& call) const {
+  // A failover can leave a shard ahead of the catalog, or lose an alter that some client still
+  // remembers. Counting from the clock keeps that alter's number from naming another schema.
+  uint64_t unused_revision() const {
+    redis::Call call = catalog_.begin_call();
     redis::Pipeline pipeline;
     for (size_t shard = 0; shard < store_->shards(); ++shard) {
       pipeline.command("HGET", store_->keys().state(shard)).arg("revision");
@@ -78,7 +81,8 @@ class Alteration {
     for (const redis::Reply& reply : store_->redis().read(pipeline, call)) {
       if (!reply.checked().is_nil()) newest = std::max<uint64_t>(newest, reply.integer());
     }
-    return newest;
+    const auto now = std::chrono::system_clock::now().time_since_epoch();
+    return std::max<uint64_t>(newest + 1, now / std::chrono::milliseconds(1));
   }
 
   void replace_definition(Definition definition) {
@@ -94,7 +98,8 @@ class Alteration {
     delete_retired_generation(*store_, call);
   }
 
-  void propose(std::shared_ptr<const Schema> schema, uint64_t revision) {
+  void propose(std::shared_ptr<const Schema> schema) {
+    const uint64_t revision = unused_revision();
     Definition definition = store_->definition();
     definition.revision = revision;
     definition.retired = std::exchange(definition.next, Generation{revision, std::move(schema)});
@@ -132,7 +137,7 @@ class Alteration {
     store_->call_script(pipeline, kSeal, shard, {})
         .arg(store_->definition().revision)
         .arg(store_->definition().next->number);
-    return checked(store_->redis().read(pipeline, call)[0]).integer() == 1;
+    return checked(store_->redis().write_repeatable(pipeline, call)[0]).integer() == 1;
   }
 
   // In chunk order, so that each chunk is written about once.

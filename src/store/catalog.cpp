@@ -27,7 +27,7 @@ bool is_listed(std::string_view entry) {
 Catalog::Catalog(std::string_view url, Options options)
     : options_(std::move(options)),
       redis_(std::make_shared<redis::Client>(url, options_)),
-      key_(options_.prefix + ":catalog") {
+      key_(catalog_key(options_.prefix)) {
   if (options_.prefix.find_first_of("{}") != std::string::npos) {
     throw Error(ErrorCode::invalid_setting,
                 "the prefix cannot hold { or }, which would change the keys' Cluster slots");

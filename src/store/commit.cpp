@@ -84,7 +84,8 @@ class Commit {
       const redis::Reply* tombstones = versions_ ? &checked(*reply++) : nullptr;
       if (read.revision > store_.definition().revision)
         throw ShardMismatch("the schema has changed");
-      if (read.revision < store_.definition().revision) return advance_shards(store_, call_);
+      if (read.revision < store_.definition().revision)
+        return advance_lagging_shards(store_, call_);
 
       Attempt attempt{shard, read.head, ShardBatch(store_, shard, read)};
       for (; attempt.chains < read.records.size() && !attempt.batch.is_full(); ++attempt.chains) {

@@ -16,6 +16,10 @@ inline constexpr std::string_view kNoId = "\xFF";
 // Throws `invalid_request` unless `name` can name a collection or a feed.
 void require_valid_name(std::string_view name);
 
+inline std::string catalog_key(const std::string& prefix) {
+  return prefix + ":catalog";
+}
+
 // XXH3-64 of the id's value, modulo `shards`.
 size_t shard_of(std::string_view id, size_t shards);
 

@@ -11,7 +11,7 @@ template <typename AddCommand>
 void on_every_shard(const Store& store, redis::Call& call, const AddCommand& add_command) {
   redis::Pipeline pipeline;
   for (size_t shard = 0; shard < store.shards(); ++shard) add_command(pipeline, shard);
-  for (const redis::Reply& reply : store.redis().read(pipeline, call)) checked(reply);
+  for (const redis::Reply& reply : store.redis().write_repeatable(pipeline, call)) checked(reply);
 }
 
 void unlink_keys(redis::Pipeline& pipeline, const std::vector<std::string>& keys) {
@@ -50,6 +50,16 @@ void advance_shards(const Store& store, redis::Call& call) {
         .arg(random_token())
         .arg(store.shard_log_bytes());
   });
+}
+
+void advance_lagging_shards(const Store& store, redis::Call& call) {
+  redis::Pipeline pipeline;
+  pipeline.command("HGET", catalog_key(store.options().prefix)).arg(store.definition().name);
+  const redis::Replies replies = store.redis().read(pipeline, call);
+  if (replies[0].is_nil() || replies[0].string() != store.definition().to_json()) {
+    throw ShardMismatch("the schema has changed");
+  }
+  advance_shards(store, call);
 }
 
 void delete_retired_generation(const Store& store, redis::Call& call) {
