@@ -66,6 +66,20 @@ TEST(UnderSentinel, NoFaultGivesAWrongAnswer) {
       6);
 }
 
+TEST(UnderSentinel, NothingIsAcknowledgedThatTheReplicaLacks) {
+  test::RedisSentinel group;
+  const Client client(group.url(), {.timeout = std::chrono::seconds(1), .wait_replicas = 1});
+  const std::string schema = R"({"id": "id", "fields": {"id": "int"}})";
+  Client(group.url(), {.wait_replicas = 1}).create("items", schema);
+  const Collection items = client.collection("items");
+  group.replica().kill();
+  Witness witness({}, 0);
+  Span span;
+  EXPECT_EQ(witness.attempt([&] { items.put(R"({"id": 1})"); }, span), Write::Outcome::unknown);
+  EXPECT_EQ(witness.attempt([&] { client.create("more", schema); }, span), Write::Outcome::unknown);
+  EXPECT_EQ(client.list(), std::vector<std::string>{"items"});
+}
+
 class InACluster : public testing::Test {
  protected:
   // A key of some shard.

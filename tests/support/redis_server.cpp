@@ -63,13 +63,15 @@ std::runtime_error start_failure(const std::filesystem::path& folder) {
 
 RedisServer::RedisServer(std::vector<std::string> arguments, std::string_view configuration)
     : arguments_(std::move(arguments)) {
+  const bool is_sentinel = !arguments_.empty() && arguments_.front() == "--sentinel";
+  const std::string account =
+      is_sentinel ? "" : fmt::format("user riffle on >test-password {}\n", kAccountRules);
   // Another program may take the port first.
   for (int attempt = 0; attempt < 3; ++attempt) {
     port_ = free_port();
     std::ofstream(folder() / "redis.conf")
         << "dir " << folder() << "\nport " << port_ << '\n'
-        << kBaseConfiguration << "user riffle on >test-password " << kAccountRules << '\n'
-        << configuration << '\n';
+        << kBaseConfiguration << account << configuration << '\n';
     if (try_start({})) {
       return;
     }

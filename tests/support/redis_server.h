@@ -20,6 +20,7 @@ inline constexpr std::string_view kAccountRules =
     "~riffle* +eval +evalsha +multi +exec +info +time +exists +unlink +pexpire +get +mget +set "
     "+hget +hmget +hgetall +hexists +hlen +hscan +hset +hdel +hincrby "
     "+zadd +zrem +zremrangebyscore +zpopmin +zcard +zrange +zlexcount "
+    "+zrangebylex +zrevrangebylex "
     "+xadd +xlen +xrange +xrevrange +cluster|slots +asking +select +wait +scan";
 
 // That account, as it stands in a URL.
