@@ -11,7 +11,7 @@ JOBS ?= $(shell nproc)
 BUILD = cmake --build $(1) --parallel $(JOBS)
 CTEST = ctest --test-dir $(1) --output-on-failure --parallel $(JOBS) --timeout 900
 
-.PHONY: all demo package test lint sanitize bench bench-throughput fuzz clean
+.PHONY: all demo package test lint sanitize bench bench-throughput fuzz soak clean
 
 all:
 	@scripts/install.sh build
@@ -65,6 +65,14 @@ bench-throughput: all
 fuzz:
 	@scripts/install.sh build test lint
 	scripts/fuzz.sh
+
+# RIFFLE_TEST_REDIS_SERVER names the server to run, and RIFFLE_FAULT_SEED picks other faults.
+FAULTS ?= 500
+soak:
+	@scripts/install.sh build test
+	@$(CONFIGURE) -B build $(CHECKED)
+	$(call BUILD,build) --target faults_test
+	RIFFLE_FAULTS=$(FAULTS) build/tests/faults_test --gtest_filter='*.NoFaultGivesAWrongAnswer'
 
 clean:
 	rm -rf build build-address build-thread

@@ -33,8 +33,7 @@ std::string_view first_half(std::string_view bytes) {
 }
 
 // Each of these returns whether the link goes on.
-bool relay_request(int client, int server, std::string_view request,
-                   std::optional<Proxy::Fault> fault) {
+bool relay_request(int client, int server, std::string_view request, Proxy::Fault fault) {
   if (fault == Proxy::Fault::cut_request) {
     pass_on(server, first_half(request));
     return false;
@@ -48,7 +47,7 @@ bool relay_request(int client, int server, std::string_view request,
   return pass_on(server, request);
 }
 
-bool relay_reply(int client, std::string_view reply, std::optional<Proxy::Fault>& fault) {
+bool relay_reply(int client, std::string_view reply, Proxy::Fault& fault) {
   if (fault == Proxy::Fault::cut_reply) {
     pass_on(client, first_half(reply));
     return false;
@@ -56,7 +55,7 @@ bool relay_reply(int client, std::string_view reply, std::optional<Proxy::Fault>
   if (fault == Proxy::Fault::drop_reply) {
     return !reply.empty();
   }
-  if (std::exchange(fault, std::nullopt) == Proxy::Fault::delay_reply) {
+  if (std::exchange(fault, Proxy::Fault::none) == Proxy::Fault::delay_reply) {
     std::this_thread::sleep_for(Proxy::kDelay);
   }
   return pass_on(client, reply);
@@ -129,7 +128,7 @@ void Proxy::accept_clients() {
 }
 
 void Proxy::relay(int client, int server) {
-  std::optional<Fault> fault;
+  Fault fault = Fault::none;
   for (bool is_open = true; is_open;) {
     std::array<pollfd, 2> sides = {{{server, POLLIN, 0}, {client, POLLIN, 0}}};
     ::poll(sides.data(), sides.size(), -1);
@@ -137,20 +136,20 @@ void Proxy::relay(int client, int server) {
       is_open = relay_reply(client, receive_some(server), fault);
     } else if (sides[1].revents != 0) {
       const std::string request = receive_some(client);
-      fault = fault ? fault : fault_for(request);
+      fault = fault == Fault::none ? fault_for(request) : fault;
       is_open = relay_request(client, server, request, fault);
     }
   }
 }
 
-std::optional<Proxy::Fault> Proxy::fault_for(std::string_view request) {
+Proxy::Fault Proxy::fault_for(std::string_view request) {
   const std::lock_guard lock(mutex_);
   if (pending_ == 0 || request.empty() || request.find(trigger_) == std::string_view::npos) {
-    return std::nullopt;
+    return Fault::none;
   }
   if (spared_ > 0) {
     --spared_;
-    return std::nullopt;
+    return Fault::none;
   }
   --pending_;
   return fault_;

@@ -3,7 +3,6 @@
 #include <chrono>
 #include <cstdint>
 #include <mutex>
-#include <optional>
 #include <string>
 #include <thread>
 
@@ -15,6 +14,7 @@ namespace riffle::test {
 class Proxy {
  public:
   enum class Fault {
+    none,
     delay_reply,   // The reply comes, late.
     drop_reply,    // The server gets the request, and the client nothing until it hangs up.
     cut_reply,     // The connection breaks halfway through the reply.
@@ -41,14 +41,14 @@ class Proxy {
 
   void accept_clients();
   void relay(int client, int server);
-  std::optional<Fault> fault_for(std::string_view request);
+  Fault fault_for(std::string_view request);
 
   const uint16_t server_port_;
   const uint16_t port_;
   const int listener_;
 
   mutable std::mutex mutex_;
-  Fault fault_ = Fault::delay_reply;
+  Fault fault_ = Fault::none;
   std::string trigger_;
   unsigned pending_ = 0;
   unsigned spared_ = 0;
