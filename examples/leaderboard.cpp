@@ -23,7 +23,9 @@ void play(const riffle::Client& client) {
   // The page that holds one player. Of equal scores, the earlier player comes first.
   const riffle::Page page = players.query({.sort = "-score,_created", .limit = 2, .around = "bo"});
   std::cout << "bo is number " << page.position.value_or(0) << " of " << page.total << '\n';
-  for (const std::string& player : page.items) std::cout << player << '\n';
+  for (const std::string& player : page.items) {
+    std::cout << player << '\n';
+  }
 }
 
 }  // namespace

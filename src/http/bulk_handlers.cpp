@@ -17,7 +17,9 @@ namespace {
 Response post_one_record(const Exchange& exchange, std::string_view json) {
   try {
     const Record record = exchange.collection().put(json);
-    if (record.is_stale) return write_result_response({.stale = 1, .errors = {}});
+    if (record.is_stale) {
+      return write_result_response({.stale = 1, .errors = {}});
+    }
     Response response = write_result_response({.written = 1, .errors = {}});
     response.add_header("Location",
                         fmt::format("/v1/collections/{}/records/{}", percent_encoded(exchange.name),
@@ -40,8 +42,9 @@ bool is_number_or_string(const Json& value) {
 std::vector<Id> ids_of(const Members& request) {
   std::vector<Id> ids;
   for (const Json& id : request.array("ids")) {
-    if (!is_number_or_string(id))
+    if (!is_number_or_string(id)) {
       request.refuse(*request.any("ids"), "an array of numbers or strings");
+    }
     ids.emplace_back(id.text);
   }
   return ids;
@@ -57,7 +60,9 @@ Response write_result_response(const WriteResult& result) {
   }
   std::string members = fmt::format(R"({{"written":{},"stale":{},"errors":[{}]}})", result.written,
                                     result.stale, errors);
-  if (result.errors.empty()) return {.body = std::move(members)};
+  if (result.errors.empty()) {
+    return {.body = std::move(members)};
+  }
   const Refusal& first = result.errors.front();
   const std::string detail =
       fmt::format("{} refused, {} written; at index {}: {}", result.errors.size(), result.written,
@@ -71,7 +76,9 @@ Response delete_result_response(const WriteResult& result) {
 
 Response post_records(Exchange& exchange) {
   const std::vector<std::string> records = split_records(exchange.request.body);
-  if (records.size() == 1) return post_one_record(exchange, records.front());
+  if (records.size() == 1) {
+    return post_one_record(exchange, records.front());
+  }
   return write_result_response(exchange.collection().put_many(records));
 }
 

@@ -14,7 +14,9 @@ bool exists(const Collection& collection) {
     collection.describe();
     return true;
   } catch (const Error& error) {
-    if (error.code() != ErrorCode::unknown_collection) throw;
+    if (error.code() != ErrorCode::unknown_collection) {
+      throw;
+    }
     return false;
   }
 }
@@ -38,7 +40,9 @@ Response put_collection(Exchange& exchange) {
   try {
     exchange.client.create(exchange.name, exchange.request.body);
   } catch (const Error& error) {
-    if (error.code() != ErrorCode::conflict) throw;
+    if (error.code() != ErrorCode::conflict) {
+      throw;
+    }
     collection.alter(exchange.request.body);
   }
   return {.status = existed ? 200 : 201, .body = to_json(collection.describe())};

@@ -64,16 +64,24 @@ Connection::Next Connection::advance() {
     }
   }
   while (true) {
-    if (phase_ != Phase::sending && !input_.empty()) read_request();
-    if (phase_ != Phase::sending) return Next::input;
-    if (const std::optional<Next> next = send_response()) return *next;
+    if (phase_ != Phase::sending && !input_.empty()) {
+      read_request();
+    }
+    if (phase_ != Phase::sending) {
+      return Next::input;
+    }
+    if (const std::optional<Next> next = send_response()) {
+      return *next;
+    }
   }
 }
 
 bool Connection::receive() {
   std::array<char, kBodyStepBytes> buffer;
   const std::optional<size_t> count = socket_.receive(buffer);
-  if (count && phase_ != Phase::draining) input_.append(buffer.data(), *count);
+  if (count && phase_ != Phase::draining) {
+    input_.append(buffer.data(), *count);
+  }
   return count.has_value();
 }
 
@@ -87,8 +95,12 @@ void Connection::read_request() {
       begin_response(context_.handler.respond(parser_.request()));
       return;
     }
-    if (phase_ == Phase::idle && (parser_.has_head() || !input_.empty())) enter(Phase::receiving);
-    if (parser_.has_head()) await_body();
+    if (phase_ == Phase::idle && (parser_.has_head() || !input_.empty())) {
+      enter(Phase::receiving);
+    }
+    if (parser_.has_head()) {
+      await_body();
+    }
   } catch (const Problem& problem) {
     begin_response(to_response(problem));
   }
@@ -104,7 +116,9 @@ void Connection::await_body() {
     }
     max_body_bytes_ = admission.max_body_bytes;
   }
-  if (parser_.least_body_bytes() > *max_body_bytes_) throw body_too_large(*max_body_bytes_);
+  if (parser_.least_body_bytes() > *max_body_bytes_) {
+    throw body_too_large(*max_body_bytes_);
+  }
   if (const size_t growth = parser_.request().body.size() - held_body_bytes_;
       growth >= kBodyStepBytes) {
     held_body_bytes_ += growth;
@@ -131,7 +145,9 @@ void Connection::release_body() {
 void Connection::begin_response(Response response) {
   response_ = std::move(response);
   framing_ = parser_.framing();
-  if (context_.is_stopping || (response_.more && framing_.is_http_1_0)) framing_.keep_alive = false;
+  if (context_.is_stopping || (response_.more && framing_.is_http_1_0)) {
+    framing_.keep_alive = false;
+  }
   append_head(prefix_, response_, framing_);
   if (framing_.head_only) {
     response_ = {};
@@ -148,7 +164,9 @@ void Connection::frame_part() {
     prefix_ += fmt::format("{:x}\r\n", response_.body.size());
     response_.body += "\r\n";
   }
-  if (is_last) response_.more = nullptr;
+  if (is_last) {
+    response_.more = nullptr;
+  }
 }
 
 // Returns nothing if there is more to do at once.
@@ -157,15 +175,21 @@ std::optional<Connection::Next> Connection::send_response() {
   const std::optional<size_t> count =
       socket_.send(std::string_view(prefix_).substr(sent_of_prefix),
                    std::string_view(response_.body).substr(sent_ - sent_of_prefix));
-  if (!count) return Next::close;
+  if (!count) {
+    return Next::close;
+  }
   sent_ += *count;
   if (sent_ < prefix_.size() + response_.body.size()) {
-    if (*count > 0) enter(Phase::sending);
+    if (*count > 0) {
+      enter(Phase::sending);
+    }
     return Next::output;
   }
   sent_ = 0;
   prefix_.clear();
-  if (!response_.more) return end_response();
+  if (!response_.more) {
+    return end_response();
+  }
   enter(Phase::handling);
   try {
     response_.body = response_.more();
@@ -188,7 +212,9 @@ std::optional<Connection::Next> Connection::end_response() {
     enter(Phase::idle);
     return std::nullopt;
   }
-  if (!has_unread_input) return Next::close;
+  if (!has_unread_input) {
+    return Next::close;
+  }
   input_.clear();
   socket_.end_output();
   enter(Phase::draining);

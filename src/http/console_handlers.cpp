@@ -17,9 +17,15 @@ constexpr std::string_view kContentSecurityPolicy =
     "require-trusted-types-for 'script'";
 
 std::string_view media_type_of(std::string_view name) {
-  if (name.ends_with(".html")) return "text/html; charset=utf-8";
-  if (name.ends_with(".css")) return "text/css; charset=utf-8";
-  if (name.ends_with(".svg")) return "image/svg+xml";
+  if (name.ends_with(".html")) {
+    return "text/html; charset=utf-8";
+  }
+  if (name.ends_with(".css")) {
+    return "text/css; charset=utf-8";
+  }
+  if (name.ends_with(".svg")) {
+    return "image/svg+xml";
+  }
   return "text/javascript; charset=utf-8";
 }
 
@@ -28,7 +34,9 @@ std::string_view media_type_of(std::string_view name) {
 Response serve_console(Exchange& exchange) {
   const std::string name = exchange.name.empty() ? "index.html" : exchange.name;
   const auto* file = std::ranges::find(embedded::kConsoleFiles, name, &embedded::File::name);
-  if (file == std::end(embedded::kConsoleFiles)) throw unknown_route(exchange.request);
+  if (file == std::end(embedded::kConsoleFiles)) {
+    throw unknown_route(exchange.request);
+  }
   Response response{.content_type = media_type_of(name), .body = std::string(file->text)};
   response.add_header("Content-Security-Policy", kContentSecurityPolicy);
   response.add_header("X-Content-Type-Options", "nosniff");

@@ -13,7 +13,9 @@ namespace {
 
 std::optional<uint64_t> take_cap(UrlParameters& parameters) {
   const std::optional<std::string> text = take(parameters, "cap");
-  if (!text) return std::nullopt;
+  if (!text) {
+    return std::nullopt;
+  }
   const std::optional<int64_t> cap = parse_integer(*text);
   if (!cap || *cap < 1) {
     throw Error(ErrorCode::invalid_request,

@@ -35,7 +35,9 @@ struct ImportLog {
     io::Reporter reporter;
     reporter.notice = [this](const std::string& text) { notices.push_back(to_json_string(text)); };
     reporter.refusal = [this](const io::Place& place, const std::string& cause) {
-      if (refusals.size() == kMaxListedRefusals) return;
+      if (refusals.size() == kMaxListedRefusals) {
+        return;
+      }
       refusals.push_back(
           fmt::format(R"({{"line":{},"cause":{}}})", place.line, to_json_string(cause)));
     };
@@ -84,7 +86,9 @@ Response export_records(Exchange& exchange) {
     return part;
   };
   response.body = response.more();  // A failure this early still gets a problem document.
-  if (response.body.empty()) response.more = nullptr;
+  if (response.body.empty()) {
+    response.more = nullptr;
+  }
   return response;
 }
 
@@ -101,7 +105,9 @@ Response import_file(Exchange& exchange) {
       io::file_source(io::File::in_memory(exchange.request.body, file_name), options, reporter);
   io::open_target(exchange.client, exchange.name, *source, target);
   const io::ImportResult result = io::import_records(*source, exchange.collection(), reporter);
-  if (result.refused == 0) return {.body = report_of(result, log)};
+  if (result.refused == 0) {
+    return {.body = report_of(result, log)};
+  }
   const std::string detail = fmt::format("{} refused, {} written", result.refused, result.written);
   return to_response(Problem(422, "invalid_record", detail), report_of(result, log));
 }

@@ -41,7 +41,9 @@ Keyring::Digest Keyring::digest_of(std::string_view secret) {
 }
 
 const ApiKey& Keyring::authenticate(std::string_view authorization) const {
-  if (entries_.empty()) return anyone_;
+  if (entries_.empty()) {
+    return anyone_;
+  }
   constexpr std::string_view kScheme = "Bearer ";
   if (!equals_ignoring_ascii_case(authorization.substr(0, kScheme.size()), kScheme)) {
     throw Problem(401, "unauthorized", "send an API key as \"Authorization: Bearer KEY\"");
@@ -54,7 +56,9 @@ const ApiKey& Keyring::authenticate(std::string_view authorization) const {
       found = &entry.key;
     }
   }
-  if (found == nullptr) throw Problem(401, "unauthorized", "this API key is not known");
+  if (found == nullptr) {
+    throw Problem(401, "unauthorized", "this API key is not known");
+  }
   return *found;
 }
 

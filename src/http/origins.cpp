@@ -82,8 +82,12 @@ bool OriginPolicy::is_preflight(const Request& request) const {
 }
 
 void OriginPolicy::annotate(const Request& request, Response& response) const {
-  if (!cors_origins_.empty()) response.add_header("Vary", "Origin");
-  if (!allows(request.origin)) return;
+  if (!cors_origins_.empty()) {
+    response.add_header("Vary", "Origin");
+  }
+  if (!allows(request.origin)) {
+    return;
+  }
   response.add_header("Access-Control-Allow-Origin", request.origin);
   if (is_preflight(request)) {
     response.add_header("Access-Control-Allow-Methods", "GET, HEAD, POST, PUT, PATCH, DELETE");

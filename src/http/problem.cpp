@@ -55,7 +55,9 @@ Response to_response(const Problem& problem, std::string_view members) {
       fmt::format(R"({{"type":"about:blank","title":"{}","status":{},"code":"{}","detail":{}{}{})",
                   reason_phrase(problem.status()), problem.status(), problem.code(),
                   to_json_string(problem.what()), members == "{}" ? "" : ",", members.substr(1));
-  if (problem.status() == 401) response.add_header("WWW-Authenticate", "Bearer");
+  if (problem.status() == 401) {
+    response.add_header("WWW-Authenticate", "Bearer");
+  }
   // Some clients repeat any request that gets this header, so it goes only where nothing happened.
   if (problem.code() == "overloaded" || problem.code() == "unavailable") {
     response.add_header("Retry-After", "1");

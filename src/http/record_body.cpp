@@ -48,7 +48,9 @@ std::vector<std::string> split_records(std::string_view body) {
   // One record may be laid out over several lines in any way.
   if (body.size() <= limits::kRecordBytes) {
     Pieces whole(body, JsonSplitter::Framing::brackets);
-    if (whole.records.size() == 1 && !whole.is_cut_short) return std::move(whole.records);
+    if (whole.records.size() == 1 && !whole.is_cut_short) {
+      return std::move(whole.records);
+    }
   }
   Pieces pieces(body, JsonSplitter::framing_of(body));
   if (pieces.is_cut_short) {

@@ -37,13 +37,19 @@ Precondition precondition_of(const Exchange& exchange) {
     }
     return {.exists = false};
   }
-  if (request.if_match.empty()) return {};
-  if (request.if_match == "*") return {.exists = true};
+  if (request.if_match.empty()) {
+    return {};
+  }
+  if (request.if_match == "*") {
+    return {.exists = true};
+  }
   // A write takes one version. Of several, only the current one can still succeed.
   const std::vector<std::string> versions = versions_in(request.if_match);
   if (versions.size() > 1) {
     const std::optional<Record> current = exchange.collection().get(exchange.id);
-    if (current && lists(request.if_match, current->version)) return {.version = current->version};
+    if (current && lists(request.if_match, current->version)) {
+      return {.version = current->version};
+    }
   }
   return {.version = versions.front()};
 }
@@ -65,10 +71,14 @@ Response write_record(const Exchange& exchange, RecordWrite write) {
   try {
     Record record =
         (collection.*write)(exchange.id, exchange.request.body, precondition_of(exchange));
-    if (record.is_stale) return write_result_response({.stale = 1, .errors = {}});
+    if (record.is_stale) {
+      return write_result_response({.stale = 1, .errors = {}});
+    }
     return record_response(std::move(record));
   } catch (const Error& error) {
-    if (error.code() != ErrorCode::limit_exceeded) throw;
+    if (error.code() != ErrorCode::limit_exceeded) {
+      throw;
+    }
     throw Problem(413, "limit_exceeded", error.what());
   }
 }
@@ -77,7 +87,9 @@ Response write_record(const Exchange& exchange, RecordWrite write) {
 
 Response get_record(Exchange& exchange) {
   std::optional<Record> record = exchange.collection().get(exchange.id);
-  if (!record) throw no_such_record(exchange);
+  if (!record) {
+    throw no_such_record(exchange);
+  }
   const Request& request = exchange.request;
   if (!request.if_match.empty() && !lists(request.if_match, record->version)) {
     throw Error(ErrorCode::precondition_failed, "the record is at another version");

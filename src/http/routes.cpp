@@ -96,9 +96,13 @@ std::span<const Route> all_routes() {
 
 void find_route(Exchange& exchange) {
   std::string_view method = exchange.request.method;
-  if (method == "HEAD") method = "GET";
+  if (method == "HEAD") {
+    method = "GET";
+  }
   for (const Route& route : kRoutes) {
-    if (route.method != method) continue;
+    if (route.method != method) {
+      continue;
+    }
     if (const std::optional<PathValues> values = match_path(route.path, exchange.request.path())) {
       exchange.route = &route;
       exchange.name = percent_decoded(values->name);
@@ -122,7 +126,9 @@ Response explain_no_route(const Request& request) {
       allowed.append(route.method == "GET" ? ", HEAD" : "");
     }
   }
-  if (allowed.empty()) return to_response(unknown_route(request));
+  if (allowed.empty()) {
+    return to_response(unknown_route(request));
+  }
   Response response = to_response(
       Problem(405, "method_not_allowed", fmt::format("this path takes only {}", allowed)));
   response.add_header("Allow", allowed);

@@ -78,13 +78,17 @@ bool Service::find_and_check_route(Exchange& exchange) const {
   const bool needs_key = route != nullptr && route->role;
   origins_.check_host(request);
   // A link from another site may open the console, which holds no data.
-  if (needs_key || !request.origin.empty()) origins_.check_site(request);
+  if (needs_key || !request.origin.empty()) {
+    origins_.check_site(request);
+  }
   if (needs_key) {
     exchange.key = &keyring_.authenticate(request.authorization);
     authorize(*exchange.key, *route, exchange.name);
   }
   // Ignoring one could turn `DELETE ...?filter=` into the loss of a whole collection.
-  if (needs_key && !route->input.has_url_parameters) refuse_remaining(exchange.parameters());
+  if (needs_key && !route->input.has_url_parameters) {
+    refuse_remaining(exchange.parameters());
+  }
   return route != nullptr;
 }
 
@@ -124,7 +128,9 @@ Response Service::describe_failure() const {
     return to_response(problem);
   } catch (const Error& error) {
     Response response = to_response(error);
-    if (response.status == 500) log(fmt::format("{}: {}", to_string(error.code()), error.what()));
+    if (response.status == 500) {
+      log(fmt::format("{}: {}", to_string(error.code()), error.what()));
+    }
     return response;
   } catch (const std::exception& error) {
     log(fmt::format("internal: {}", error.what()));
@@ -152,7 +158,9 @@ Response Service::finish(const Exchange& exchange, Response response) {
 }
 
 void Service::log(const std::string& line) const {
-  if (options_.log) options_.log(line);
+  if (options_.log) {
+    options_.log(line);
+  }
 }
 
 }  // namespace riffle::http

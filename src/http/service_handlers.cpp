@@ -8,7 +8,9 @@ Response report_health(Exchange& /*exchange*/) {
 }
 
 Response report_readiness(Exchange& exchange) {
-  if (!exchange.client.ready()) throw Problem(503, "not_ready", "a local index is still loading");
+  if (!exchange.client.ready()) {
+    throw Problem(503, "not_ready", "a local index is still loading");
+  }
   return {.body = R"({"status":"ready"})"};
 }
 

@@ -33,7 +33,9 @@ tcp::endpoint resolve(boost::asio::io_context& context, const std::string& addre
         ErrorCode::invalid_setting,
         fmt::format("cannot listen on {}: expected HOST:PORT, such as 127.0.0.1:7380", address));
   }
-  if (host.starts_with('[') && host.ends_with(']')) host = host.substr(1, host.size() - 2);
+  if (host.starts_with('[') && host.ends_with(']')) {
+    host = host.substr(1, host.size() - 2);
+  }
   return *tcp::resolver(context)
               .resolve(host, std::to_string(*port), tcp::resolver::passive)
               .begin();
@@ -62,12 +64,16 @@ Descriptor listen_on(const std::string& address, bool loopback_only) {
 }  // namespace
 
 Descriptor::~Descriptor() {
-  if (number_ >= 0) ::close(number_);
+  if (number_ >= 0) {
+    ::close(number_);
+  }
 }
 
 std::optional<size_t> Socket::receive(std::span<char> buffer) const {
   const ssize_t count = ::recv(number(), buffer.data(), buffer.size(), 0);
-  if (count > 0) return count;
+  if (count > 0) {
+    return count;
+  }
   return count < 0 && should_retry() ? std::optional<size_t>(0) : std::nullopt;
 }
 
@@ -78,7 +84,9 @@ std::optional<size_t> Socket::send(std::string_view first, std::string_view seco
   message.msg_iov = parts.data();
   message.msg_iovlen = parts.size();
   const ssize_t count = ::sendmsg(number(), &message, MSG_NOSIGNAL);
-  if (count >= 0) return count;
+  if (count >= 0) {
+    return count;
+  }
   return should_retry() ? std::optional<size_t>(0) : std::nullopt;
 }
 
@@ -107,8 +115,12 @@ uint16_t Listener::port() const {
 
 std::optional<Socket> Listener::accept() const {
   const int accepted = ::accept4(number(), nullptr, nullptr, SOCK_NONBLOCK | SOCK_CLOEXEC);
-  if (accepted >= 0) return Socket(Descriptor(accepted));
-  if (should_retry() || errno == ECONNABORTED) return std::nullopt;
+  if (accepted >= 0) {
+    return Socket(Descriptor(accepted));
+  }
+  if (should_retry() || errno == ECONNABORTED) {
+    return std::nullopt;
+  }
   throw std::system_error(errno, std::generic_category(), "accept");
 }
 

@@ -64,7 +64,9 @@ void Transport::accept() {
   try {
     while (std::optional<Socket> socket = listener_.accept()) {
       const std::lock_guard lock(slots_mutex_);
-      if (slots_.size() - displaced_ >= max_connections_) make_room();
+      if (slots_.size() - displaced_ >= max_connections_) {
+        make_room();
+      }
       Slot& slot = slots_.emplace_front(std::move(*socket), context_);
       slot.place = slots_.begin();
       if (!arm(EPOLL_CTL_ADD, slot.connection.number(), EPOLLIN | EPOLLONESHOT, &slot)) {
@@ -83,7 +85,9 @@ void Transport::make_room() {
     return slot.is_displaced ? Clock::time_point::max() : slot.connection.waiting_since();
   };
   Slot& longest = *std::ranges::min_element(slots_, {}, waiting_since);
-  if (waiting_since(longest) == Clock::time_point::max()) return;
+  if (waiting_since(longest) == Clock::time_point::max()) {
+    return;
+  }
   longest.connection.cut();
   longest.is_displaced = true;
   ++displaced_;
@@ -118,7 +122,9 @@ void Transport::supervise() {
     if (!is_accepting_.exchange(true)) {
       arm(EPOLL_CTL_MOD, listener_.number(), EPOLLIN | EPOLLONESHOT, &listener_);
     }
-    if (ticks % kTicksPerSweep == 0) sweep(false);
+    if (ticks % kTicksPerSweep == 0) {
+      sweep(false);
+    }
   }
   const Clock::time_point end_of_grace = Clock::now() + context_.timeout;
   while (sweep(Clock::now() > end_of_grace)) {

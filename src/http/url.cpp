@@ -64,7 +64,9 @@ UrlParameters parse_url_parameters(std::string_view query) {
 std::optional<std::string> take(UrlParameters& parameters, std::string_view name) {
   const auto is_named = [&](const UrlParameter& parameter) { return parameter.name == name; };
   const auto found = std::find_if(parameters.begin(), parameters.end(), is_named);
-  if (found == parameters.end()) return std::nullopt;
+  if (found == parameters.end()) {
+    return std::nullopt;
+  }
   std::string value = std::move(found->value);
   if (std::erase_if(parameters, is_named) > 1) {
     throw Error(ErrorCode::invalid_request,

@@ -57,7 +57,9 @@ std::string names_to_json(const std::string& text) {
 
 // A value of the wrong form stays a string, for parse_query to refuse in its own words.
 std::string member_to_json(std::string_view name, const std::string& text) {
-  if (name == "fields" || name == "facets") return names_to_json(text);
+  if (name == "fields" || name == "facets") {
+    return names_to_json(text);
+  }
   if (const std::optional<bool> flag = parse_boolean(text); flag && name == "explain") {
     return *flag ? "true" : "false";
   }
@@ -99,11 +101,19 @@ std::string page_links(std::string_view path, UrlParameters parameters, const Pa
   const uint64_t last = std::max<uint64_t>(page.pages.value_or(1), 1);
   add("first", "page", 1);
   if (goes_by_number && page.page) {
-    if (page.has_prev) add("prev", "page", std::min(*page.page - 1, last));
-    if (page.has_next) add("next", "page", *page.page + 1);
+    if (page.has_prev) {
+      add("prev", "page", std::min(*page.page - 1, last));
+    }
+    if (page.has_next) {
+      add("next", "page", *page.page + 1);
+    }
   } else if (page.start_cursor && page.end_cursor) {
-    if (page.has_prev) add("prev", "before", *page.start_cursor);
-    if (page.has_next) add("next", "after", *page.end_cursor);
+    if (page.has_prev) {
+      add("prev", "before", *page.start_cursor);
+    }
+    if (page.has_next) {
+      add("next", "after", *page.end_cursor);
+    }
   }
   add("last", "page", last);
   return absl::StrJoin(links, ", ");

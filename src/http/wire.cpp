@@ -127,14 +127,18 @@ RequestParser::RequestParser() : state_(std::make_unique<State>()) {}
 RequestParser::~RequestParser() = default;
 
 void RequestParser::consume(std::string_view& input) {
-  if (!has_head()) input.remove_prefix(std::min(input.find_first_not_of("\r\n"), input.size()));
+  if (!has_head()) {
+    input.remove_prefix(std::min(input.find_first_not_of("\r\n"), input.size()));
+  }
   // Beast limits each piece of a head, not the whole, so it gets the head in one piece.
   const bool can_parse = has_head() || holds_empty_line(input.substr(0, kMaxHeadBytes));
   error_code error;
   if (can_parse && !input.empty()) {
     input.remove_prefix(state_->put(boost::asio::buffer(input.data(), input.size()), error));
   }
-  if (error == beast::http::error::body_limit) throw body_too_large(kMaxBodyBytes);
+  if (error == beast::http::error::body_limit) {
+    throw body_too_large(kMaxBodyBytes);
+  }
   if (error && (error != beast::http::error::need_more || !has_head())) {
     throw malformed(error.message());
   }

@@ -53,7 +53,9 @@ void WorkerPool::run(Worker& worker) {
     worker.busy_since.store(ticks_, std::memory_order_relaxed);
     work_(event);
     worker.busy_since.store(kWaiting, std::memory_order_relaxed);
-    if (retire_if_surplus()) break;
+    if (retire_if_surplus()) {
+      break;
+    }
   }
   worker.has_ended = true;
 }

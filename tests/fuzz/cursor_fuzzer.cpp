@@ -34,10 +34,14 @@ void check(std::string_view input) {
   }
 
   const std::optional<std::string> pivot = pivot_of(sort, cursors.encode(input));
-  if (!pivot) return;
+  if (!pivot) {
+    return;
+  }
   require(pivot == input, "a cursor gives back its key");
   const auto values = split_order_key(plan.sort, input);
-  if (!values) return require(false, "an accepted key has a part for each sort key");
+  if (!values) {
+    return require(false, "an accepted key has a part for each sort key");
+  }
   std::string rebuilt;
   for (size_t index = 0; index < plan.sort.size(); ++index) {
     append_key_part(rebuilt, values->at(index), plan.sort[index].descending);

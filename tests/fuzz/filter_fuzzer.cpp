@@ -31,9 +31,12 @@ std::vector<std::string> sample_rows() {
 void sort_values(Filter& filter) {
   std::visit(
       [](auto& node) {
-        if constexpr (requires { node.values; }) std::sort(node.values.begin(), node.values.end());
-        if constexpr (requires { node.operands; })
+        if constexpr (requires { node.values; }) {
+          std::sort(node.values.begin(), node.values.end());
+        }
+        if constexpr (requires { node.operands; }) {
           std::ranges::for_each(node.operands, sort_values);
+        }
       },
       filter.node);
 }

@@ -19,7 +19,9 @@ namespace riffle::fuzz {
 void check(std::string_view input);
 
 inline void require(bool holds, const char* promise) {
-  if (holds) return;
+  if (holds) {
+    return;
+  }
   std::fprintf(stderr, "broken promise: %s\n", promise);
   std::abort();
 }

@@ -21,8 +21,12 @@ http::ServerOptions with_keys() {
 
 std::string path_in_shop(const http::Route& route) {
   std::string path(route.path);
-  if (const size_t at = path.find("{name}"); at != std::string::npos) path.replace(at, 6, "shop");
-  if (const size_t at = path.find("{id}"); at != std::string::npos) path.replace(at, 4, "1");
+  if (const size_t at = path.find("{name}"); at != std::string::npos) {
+    path.replace(at, 6, "shop");
+  }
+  if (const size_t at = path.find("{id}"); at != std::string::npos) {
+    path.replace(at, 4, "1");
+  }
   return path;
 }
 
@@ -112,7 +116,9 @@ TEST(Keys, AKeyWithAFilterGetsTheSameAnswersWhateverElseIsStored) {
       shop.put(json{{"id", id}, {"name", "secret"}, {"price", id}, {"tenant", 2}, {"x", 1}}.dump());
     }
     const std::vector<std::string> after = everything_visible(tenant);
-    for (size_t index = 0; index < before.size(); ++index) EXPECT_EQ(before[index], after[index]);
+    for (size_t index = 0; index < before.size(); ++index) {
+      EXPECT_EQ(before[index], after[index]);
+    }
   }
 }
 

@@ -49,7 +49,9 @@ TEST_F(ExamplesTest, TheJavaSearchFormWalksEveryPage) {
   std::istringstream output(output_of(
       {"java", "examples/SearchForm.java", url_, "q=lamp", "category=lighting", "max_price="}));
   json pages;
-  for (std::string line; std::getline(output, line);) pages.push_back(ids_of({200, {}, line}));
+  for (std::string line; std::getline(output, line);) {
+    pages.push_back(ids_of({200, {}, line}));
+  }
   EXPECT_EQ(pages, json::parse("[[3, 2, 1], [6]]"));
 }
 

@@ -24,7 +24,9 @@ inline json json_of(const Reply& reply) {
 inline json ids_of(const Reply& reply) {
   const json page = json_of(reply);
   json ids = json::array();
-  for (const json& item : page.at("items")) ids.push_back(item.at("id"));
+  for (const json& item : page.at("items")) {
+    ids.push_back(item.at("id"));
+  }
   return ids;
 }
 

@@ -44,7 +44,9 @@ Reply HttpClient::call(std::string_view method, std::string_view target, std::st
   headers.insert(state_->headers.begin(), state_->headers.end());
   headers.emplace("Content-Length", std::to_string(body.size()));
   std::string request = fmt::format("{} {} HTTP/1.1\r\n", method, target);
-  for (const auto& [name, value] : headers) request += fmt::format("{}: {}\r\n", name, value);
+  for (const auto& [name, value] : headers) {
+    request += fmt::format("{}: {}\r\n", name, value);
+  }
   send(request.append("\r\n").append(body));
   return receive(method == "HEAD");
 }
@@ -60,7 +62,9 @@ Reply HttpClient::receive(bool head_only) {
   state_->buffer.reserve(size_t{64} << 10);
   beast::http::read(state_->socket, state_->buffer, parser);
   Reply reply{static_cast<int>(parser.get().result_int()), {}, std::move(parser.get().body())};
-  for (const auto& field : parser.get()) reply.headers.emplace(field.name_string(), field.value());
+  for (const auto& field : parser.get()) {
+    reply.headers.emplace(field.name_string(), field.value());
+  }
   return reply;
 }
 

@@ -47,7 +47,9 @@ class HttpSubject : public Subject {
 
  private:
   static Reply checked(Reply reply, int status) {
-    if (reply.status != status) throw std::runtime_error(reply.body);
+    if (reply.status != status) {
+      throw std::runtime_error(reply.body);
+    }
     return reply;
   }
 
@@ -78,7 +80,9 @@ TEST(ThroughHttp, BothEnginesAgreeWithTheModel) {
 }
 
 TEST(ThroughHttp, BothEnginesAnswerEveryReportedCase) {
-  if (reported_cases().empty()) GTEST_SKIP() << "../shared/cases/reported.jsonl is missing";
+  if (reported_cases().empty()) {
+    GTEST_SKIP() << "../shared/cases/reported.jsonl is missing";
+  }
   for (const std::string& line : reported_cases()) {
     for (const Engine engine : {Engine::local, Engine::redis}) {
       HttpSubject subject(engine);

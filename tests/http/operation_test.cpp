@@ -47,9 +47,9 @@ TEST(Operation, WhileRedisHangsTheServiceIsAliveAndRefusesWhatItCannotHold) {
 
   std::mutex mutex;
   std::multiset<int> statuses;
-  std::vector<std::jthread> clients;
-  for (int count = 0; count < 50; ++count) {
-    clients.emplace_back([&] {
+  std::vector<std::jthread> clients(50);
+  for (std::jthread& client : clients) {
+    client = std::jthread([&] {
       const Reply reply = service.connect().call("GET", kShop + "/records/1");
       if (reply.status != 200) {
         EXPECT_TRUE(is_problem(reply, 503, "overloaded", "40"));

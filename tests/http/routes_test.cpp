@@ -22,7 +22,9 @@ class RoutesTest : public testing::Test {
   std::optional<Reply> follow(const Reply& reply, const std::string& relation) {
     const std::string& links = reply.headers.at("Link");
     const size_t end = links.find(">; rel=\"" + relation + '"');
-    if (end == std::string::npos) return std::nullopt;
+    if (end == std::string::npos) {
+      return std::nullopt;
+    }
     const size_t start = links.rfind('<', end) + 1;
     return http_.call("GET", links.substr(start, end - start));
   }
@@ -220,7 +222,9 @@ TEST_F(RoutesTest, AnExportHoldsEveryMatch) {
   EXPECT_TRUE(is_problem(call("GET", "/export?format=xml"), 400, "invalid_request", "csv"));
 
   std::string lines;
-  for (int id = 8; id < 3000; ++id) lines += fmt::format("{{\"id\":{}}}\n", id);
+  for (int id = 8; id < 3000; ++id) {
+    lines += fmt::format("{{\"id\":{}}}\n", id);
+  }
   call("POST", "/records", lines);
   EXPECT_EQ(call("GET", "/export?filter=id>7").body, lines);
 }
@@ -252,13 +256,17 @@ TEST_F(RoutesTest, AFeedKeepsItsNewestValuesWithRepeats) {
 TEST_F(RoutesTest, EveryLimitHasARefusalThatNamesIt) {
   const auto repeated = [](const std::string& text, size_t count) {
     std::string all;
-    while (count-- > 0) all += text;
+    while (count-- > 0) {
+      all += text;
+    }
     return all;
   };
   const auto filter = [](const std::string& text) { return json{{"filter", text}}.dump(); };
   const auto named = [](size_t size) { return json{{"name", std::string(size, 'x')}}.dump(); };
   json wide;
-  for (int field = 0; field < 257; ++field) wide["fields"][fmt::format("f{}", field)] = "int";
+  for (int field = 0; field < 257; ++field) {
+    wide["fields"][fmt::format("f{}", field)] = "int";
+  }
   const struct {
     const char* method;
     const char* path;
@@ -293,7 +301,9 @@ TEST_F(RoutesTest, TheOpenApiDocumentHasExactlyTheRoutes) {
     for (const auto& operation : path.value().items()) {
       std::string method = operation.key();
       std::transform(method.begin(), method.end(), method.begin(), ::toupper);
-      if (method != "PARAMETERS") documented.insert(method + " " + path.key());
+      if (method != "PARAMETERS") {
+        documented.insert(method + " " + path.key());
+      }
     }
   }
   std::set<std::string> served;

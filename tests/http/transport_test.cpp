@@ -36,7 +36,9 @@ class TransportTest : public testing::Test, public http::Handler {
   }
 
   http::Admission admit(const http::Request& head) override {
-    if (head.target == "/refused") return {.refusal = http::Response{.status = 401}};
+    if (head.target == "/refused") {
+      return {.refusal = http::Response{.status = 401}};
+    }
     return {.max_body_bytes = head.target == "/small" ? size_t{1} << 20 : http::kMaxBodyBytes};
   }
 
@@ -53,7 +55,9 @@ class TransportTest : public testing::Test, public http::Handler {
       };
     } else if (request.target == "/parts" || request.target == "/failing") {
       response.more = [left = 2, fails = request.target == "/failing"]() mutable {
-        if (left == 0 && fails) throw std::runtime_error("lost");
+        if (left == 0 && fails) {
+          throw std::runtime_error("lost");
+        }
         return std::string(left-- > 0 ? "+part" : "");
       };
     }
@@ -161,7 +165,9 @@ TEST_F(TransportTest, UploadsShareAMemoryBudgetThatSmallRequestsAreOutside) {
       "POST /a HTTP/1.1\r\nContent-Length: 67108864\r\n\r\n" + std::string(size_t{60} << 20, 'x');
   std::vector<HttpClient> stalled;
   stalled.reserve(8);
-  for (int count = 0; count < 8; ++count) stalled.push_back(sending(most));
+  for (int count = 0; count < 8; ++count) {
+    stalled.push_back(sending(most));
+  }
   const Reply refusal = sending(most).receive();
   EXPECT_EQ(refusal.status, 503);
   EXPECT_TRUE(holds_text(refusal.body, "512 MiB"));
@@ -179,12 +185,16 @@ TEST_F(TransportTest, BlockedRequestsAndStalledClientsHoldUpNoOne) {
     blocked.push_back(sending("GET /blocked HTTP/1.1\r\n\r\n"));
     stalled.push_back(sending("GET /half a hea"));
     stalled.push_back(sending("POST /a HTTP/1.1\r\nContent-Length: 9\r\n\r\nhalf"));
-    if (count < 20) stalled.push_back(sending("GET /endless HTTP/1.1\r\n\r\n"));
+    if (count < 20) {
+      stalled.push_back(sending("GET /endless HTTP/1.1\r\n\r\n"));
+    }
   }
   wait_until("all are blocked at once", [&] { return blocked_ == 100; });
   EXPECT_EQ(HttpClient(port_).call("GET", "/free").body, "/free");
   release_.count_down();
-  for (HttpClient& client : blocked) EXPECT_EQ(client.receive().body, "/blocked");
+  for (HttpClient& client : blocked) {
+    EXPECT_EQ(client.receive().body, "/blocked");
+  }
 }
 
 TEST_F(TransportTest, WhenConnectionsRunOutTheLongestStalledMakesRoom) {
@@ -236,7 +246,7 @@ TEST_F(TransportTest, StoppingFinishesTheRequestsUnderWayAndRefusesNewClients) {
   EXPECT_EQ(idle.receive_to_end(), "");
   wait_until("new clients are refused", [&] {
     try {
-      HttpClient{port_};
+      const HttpClient client(port_);
       return false;
     } catch (const std::exception&) {
       return true;

@@ -44,13 +44,17 @@ export function collectionsPath(...segments) {
  */
 export async function send(method, path, options = {}) {
   const headers = new Headers(options.headers);
-  if (apiKey()) headers.set("Authorization", `Bearer ${apiKey()}`);
+  if (apiKey()) {
+    headers.set("Authorization", `Bearer ${apiKey()}`);
+  }
   const response = await fetch(path, { ...options, method, headers, cache: "no-store" });
   const text = await response.text();
   if (response.headers.get("Content-Type") === "application/problem+json") {
     throw new Problem(parse(text));
   }
-  if (!response.ok) throw new Error(`The service answered with status ${response.status}.`);
+  if (!response.ok) {
+    throw new Error(`The service answered with status ${response.status}.`);
+  }
   return { body: text ? parse(text) : null, headers: response.headers };
 }
 

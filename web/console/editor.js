@@ -72,7 +72,9 @@ export async function editRecord(collection, id, onChange) {
 export function createRecord({ name, idField, fields }, onChange) {
   const save = () => {
     const id = valueAt(parse(text.value), idField) ?? null;
-    if (id === null) return send("POST", collectionsPath(name, "records"), { body: text.value });
+    if (id === null) {
+      return send("POST", collectionsPath(name, "records"), { body: text.value });
+    }
     const path = collectionsPath(name, "records", textOf(id));
     return send("PUT", path, { headers: { "If-None-Match": "*" }, body: text.value });
   };

@@ -90,7 +90,9 @@ function markedCharacters(characters, needles, fold) {
  */
 export function highlighted(text, field, allNeedles) {
   const needles = allNeedles.filter((needle) => (needle.field ?? field.name) === field.name);
-  if (needles.length === 0) return [text.slice(0, SHOWN_CHARACTERS)];
+  if (needles.length === 0) {
+    return [text.slice(0, SHOWN_CHARACTERS)];
+  }
   const characters = [...(text.match(CHARACTER) ?? [])];
   /** @param {string} piece */
   const fold = (piece) =>
@@ -102,7 +104,9 @@ export function highlighted(text, field, allNeedles) {
   /** @type {(Node | string)[]} */
   const nodes = first > 0 ? ["…"] : [];
   for (let start = first, end = first; start < last; start = end) {
-    while (end < last && marked[end] === marked[start]) end += 1;
+    while (end < last && marked[end] === marked[start]) {
+      end += 1;
+    }
     const run = characters.slice(start, end).join("");
     nodes.push(marked[start] ? element("mark", {}, run) : run);
   }

@@ -18,14 +18,18 @@ const startButton = find("import-start", HTMLButtonElement);
 /** @param {File} file */
 async function upload(file) {
   const url = new URLSearchParams({ filename: file.name });
-  if (idInput.value) url.set("id", idInput.value);
+  if (idInput.value) {
+    url.set("id", idInput.value);
+  }
   try {
     const { body } = await send("POST", `${collectionsPath(nameInput.value, "import")}?${url}`, {
       body: file,
     });
     return /** @type {Report} */ (body);
   } catch (error) {
-    if (!(error instanceof Problem && error.members.errors)) throw error;
+    if (!(error instanceof Problem && error.members.errors)) {
+      throw error;
+    }
     return /** @type {Report} */ (/** @type {unknown} */ (error.members));
   }
 }
@@ -88,16 +92,22 @@ export function setUpImport(existingNames, onImport) {
   };
 
   document.ondragover = (event) => {
-    if (!event.dataTransfer?.types.includes("Files")) return;
+    if (!event.dataTransfer?.types.includes("Files")) {
+      return;
+    }
     event.preventDefault();
     part("drop-hint").hidden = false;
   };
   document.ondragleave = (event) => {
-    if (!event.relatedTarget) part("drop-hint").hidden = true;
+    if (!event.relatedTarget) {
+      part("drop-hint").hidden = true;
+    }
   };
   document.ondrop = (event) => {
     part("drop-hint").hidden = true;
-    if (!event.dataTransfer?.files.length) return;
+    if (!event.dataTransfer?.files.length) {
+      return;
+    }
     event.preventDefault();
     open(event.dataTransfer.files);
   };

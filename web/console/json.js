@@ -29,9 +29,15 @@ export function textOf(value) {
  * @returns {unknown}
  */
 export function valueAt(value, name) {
-  if (Array.isArray(value)) return value.flatMap((item) => valueAt(item, name) ?? []);
-  if (value === null || typeof value !== "object" || json.isRawJSON(value)) return undefined;
-  if (Object.hasOwn(value, name)) return value[name];
+  if (Array.isArray(value)) {
+    return value.flatMap((item) => valueAt(item, name) ?? []);
+  }
+  if (value === null || typeof value !== "object" || json.isRawJSON(value)) {
+    return undefined;
+  }
+  if (Object.hasOwn(value, name)) {
+    return value[name];
+  }
   const parent = Object.keys(value).find((key) => name.startsWith(`${key}.`));
   return parent === undefined ? undefined : valueAt(value[parent], name.slice(parent.length + 1));
 }

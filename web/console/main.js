@@ -78,7 +78,9 @@ function renderNames(selected) {
       element("span", {}, name),
     );
     link.onclick = (event) => {
-      if (event.ctrlKey || event.metaKey) return;
+      if (event.ctrlKey || event.metaKey) {
+        return;
+      }
       event.preventDefault();
       forgetCollections();
       update(freshState(name));
@@ -125,7 +127,9 @@ async function showResults(state, collection, signal) {
   renderPager(state, page, update);
   renderExplanation(state.explain ? page.explain : undefined);
   // Drawing replaced the buttons. The keyboard goes on from the one of the same name.
-  if (focused) document.getElementsByName(focused)[0]?.focus({ preventScroll: true });
+  if (focused) {
+    document.getElementsByName(focused)[0]?.focus({ preventScroll: true });
+  }
 }
 
 /**
@@ -167,7 +171,9 @@ async function refresh() {
     showFailure(undefined);
     document.body.classList.remove("stale");
   } catch (error) {
-    if (signal.aborted) return;
+    if (signal.aborted) {
+      return;
+    }
     showFailure(error);
   }
   part("browser").hidden = current?.name !== currentState().collection;
@@ -192,7 +198,9 @@ for (const button of document.querySelectorAll("[data-close]")) {
   button.addEventListener("click", () => button.closest("dialog")?.close());
 }
 document.onkeydown = (event) => {
-  if (event.key !== "/" || document.activeElement?.matches("input, textarea")) return;
+  if (event.key !== "/" || document.activeElement?.matches("input, textarea")) {
+    return;
+  }
   event.preventDefault();
   searchInput.focus();
 };

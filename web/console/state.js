@@ -43,14 +43,28 @@ export function readState(search) {
 export function urlOf(state) {
   const url = new URLSearchParams();
   for (const name of /** @type {const} */ (["collection", "search", "filter", "sort"])) {
-    if (state[name]) url.set(name, state[name]);
+    if (state[name]) {
+      url.set(name, state[name]);
+    }
   }
-  if (state.page !== 1) url.set("page", String(state.page));
-  if (state.limit !== DEFAULT_LIMIT) url.set("limit", String(state.limit));
-  if (state.facets?.length === 0) url.set("facet", "");
-  for (const field of state.facets ?? []) url.append("facet", field);
-  for (const { field, value } of state.picks) url.append(PICK_PREFIX + field, value);
-  if (state.explain) url.set("explain", "1");
+  if (state.page !== 1) {
+    url.set("page", String(state.page));
+  }
+  if (state.limit !== DEFAULT_LIMIT) {
+    url.set("limit", String(state.limit));
+  }
+  if (state.facets?.length === 0) {
+    url.set("facet", "");
+  }
+  for (const field of state.facets ?? []) {
+    url.append("facet", field);
+  }
+  for (const { field, value } of state.picks) {
+    url.append(PICK_PREFIX + field, value);
+  }
+  if (state.explain) {
+    url.set("explain", "1");
+  }
   return `?${url}`;
 }
 

@@ -61,7 +61,9 @@ export function renderPager({ page: current }, { pages }, update) {
 /** @param {Explanation | undefined} explanation */
 export function renderExplanation(explanation) {
   part("explanation").hidden = !explanation;
-  if (!explanation) return;
+  if (!explanation) {
+    return;
+  }
   /** @type {(name: string, value: string, className?: string) => HTMLElement} */
   const fact = (name, value, className = "") =>
     element("div", {}, element("dt", {}, name), element("dd", { className }, value));
@@ -82,7 +84,9 @@ export function renderExplanation(explanation) {
 export function renderFilterError(filter, problem) {
   part("filter").ariaInvalid = String(Boolean(problem));
   part("filter-error").hidden = !problem;
-  if (!problem) return;
+  if (!problem) {
+    return;
+  }
   const characters = [...filter];
   const start = (problem.members.position ?? 1) - 1;
   const rest = characters.slice(start).join("");

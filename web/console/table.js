@@ -44,7 +44,9 @@ function headerCell(field, state, update) {
     const kept = event.shiftKey ? keys.filter((key) => !cycle.includes(key)) : [];
     update({ sort: [...kept, ...cycle.slice(step + 1, step + 2)].join(","), page: 1 });
   };
-  if (step >= 0) button.append(icon(step === 0 ? "up" : "down"));
+  if (step >= 0) {
+    button.append(icon(step === 0 ? "up" : "down"));
+  }
   const ariaSort = ["ascending", "descending"][step] ?? null;
   return element(
     "th",
@@ -60,7 +62,9 @@ function headerCell(field, state, update) {
  * @returns {(Node | string)[]}
  */
 function contentOf(value, field, needles) {
-  if (value === undefined || value === null) return [];
+  if (value === undefined || value === null) {
+    return [];
+  }
   if (typeof value === "boolean") {
     return [element("span", { className: `tag ${value}` }, String(value))];
   }
@@ -94,10 +98,14 @@ export function renderTable(state, collection, page, update, edit) {
     const row = element("tr", { tabIndex: 0 }, ...cells);
     const open = () => edit(textOf(valueAt(record, collection.idField)));
     row.onclick = () => {
-      if (getSelection()?.isCollapsed) open();
+      if (getSelection()?.isCollapsed) {
+        open();
+      }
     };
     row.onkeydown = (event) => {
-      if (event.key === "Enter") open();
+      if (event.key === "Enter") {
+        open();
+      }
     };
     return row;
   });

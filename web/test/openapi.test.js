@@ -95,7 +95,9 @@ test("the OpenAPI document describes real requests and responses, and has no oth
     for (const name of url.searchParams.keys()) {
       assert.ok(parameters.includes(name), `${target}: ${name}`);
     }
-    if (body !== undefined) check(Object.values(operation.requestBody.content)[0].schema, body);
+    if (body !== undefined) {
+      check(Object.values(operation.requestBody.content)[0].schema, body);
+    }
 
     const response = await fetch(url, {
       method,

@@ -37,7 +37,9 @@ export async function startService(config = "") {
   const service = {
     url: `http://${address}`,
     async stop() {
-      for (const child of children) child.kill();
+      for (const child of children) {
+        child.kill();
+      }
       await Promise.all(exits);
       await rm(folder, { recursive: true });
     },
