@@ -24,7 +24,8 @@ std::optional<Clock::duration> Backoff::after(Setback setback, Clock::time_point
   const unsigned earlier = attempts_++;
   const bool is_prompt = setback == Setback::detour && earlier < kPromptDetours;
   const Clock::duration pause = is_prompt ? 0ms : 1ms * (1 << std::min(earlier, kMaxDoublings));
-  if (now + pause >= deadline_ || now - kUnreachableLimit >= unreachable_since_) {
+  // A write that is sent at the last moment would only lose its reply.
+  if (now + 2 * pause >= deadline_ || now - kUnreachableLimit >= unreachable_since_) {
     return std::nullopt;
   }
   return pause;

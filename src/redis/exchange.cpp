@@ -66,6 +66,10 @@ void Exchange::send(Batch batch) {
   const Address& node = flight.batch.node;
   try {
     flight.connection = connect(node);
+    if (call_.expired()) {
+      topology_.pool().give_back(std::move(flight.connection));
+      return;
+    }
     std::string scratch;
     flight.connection->send(dispatch_.encode(flight.batch, scratch), patience_with(node));
     flights_.push_back(std::move(flight));
@@ -82,12 +86,6 @@ std::unique_ptr<Connection> Exchange::connect(const Address& node) {
                                                : pool.take(node, patience_with(node));
   if (connection->is_replica() && !connection->in_cluster()) {
     throw ConnectionError("it is a replica, and only a master has every acknowledged write");
-  }
-  if (call_.expired()) {
-    pool.give_back(std::move(connection));
-    throw Error(ErrorCode::unavailable,
-                fmt::format("the timeout ran out before Redis at {} had done all that was asked",
-                            topology_.address()));
   }
   return connection;
 }
@@ -196,6 +194,10 @@ void Exchange::note(Setback setback, const Address& node, std::string_view cause
 }
 
 Replies Exchange::give_up() {
+  if (complaint_.empty()) {
+    complaint_ = fmt::format("the timeout ran out before Redis at {} had done all that was asked",
+                             topology_.address());
+  }
   if (!terms_.is_write) {
     throw Error(ErrorCode::unavailable, complaint_);
   }
