@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "local/kernels.h"
+#include "local/bits.h"
 #include "local/memory.h"
 
 namespace riffle::local {

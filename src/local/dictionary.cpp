@@ -6,7 +6,7 @@
 
 #include "local/bisect.h"
 #include "local/glob_scan.h"
-#include "local/kernels.h"
+#include "local/value_scan.h"
 #include "model/row.h"
 #include "model/value.h"
 

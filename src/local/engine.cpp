@@ -27,14 +27,15 @@ class Engine::State {
       return std::nullopt;
     }
     if (current_at >= began - plan.max_staleness) {
-      return complete(search(replica->snapshot, store_->schema(), plan), *replica, call);
+      return complete(search(replica->snapshot, store_->schema(), plan, call.deadline), *replica,
+                      call);
     }
 
     const redis::Clock::time_point asked_at = redis::Clock::now();
     store::PendingHeads pending = store_->begin_heads(call);
     std::optional<Draft> draft;
     if (stale_streak_ < kHopelessStreak) {
-      draft = search(replica->snapshot, store_->schema(), plan);
+      draft = search(replica->snapshot, store_->schema(), plan, call.deadline);
     }
     store::Positions heads = pending.finish();
     const bool was_current = heads == replica->positions;
@@ -50,7 +51,7 @@ class Engine::State {
     if (!latest) {
       return std::nullopt;
     }
-    return complete(search(latest->snapshot, store_->schema(), plan), *latest, call);
+    return complete(search(latest->snapshot, store_->schema(), plan, call.deadline), *latest, call);
   }
 
  private:

@@ -19,6 +19,26 @@ constexpr std::chrono::milliseconds kQuietPoll = 250ms;
 constexpr std::chrono::milliseconds kFirstBackOff = 50ms;
 constexpr std::chrono::milliseconds kLongestBackOff = 10s;
 
+// Stopping waits for the call in progress. So while Redis is away, only brief ones are made.
+redis::Call brief_call(const store::Store& store) {
+  return redis::Call(std::min<std::chrono::milliseconds>(store.options().timeout, 2s));
+}
+
+uint64_t count_records(const store::Store& store, const std::stop_token& stop) {
+  const redis::Call whole(store.options().timeout);
+  while (true) {
+    throw_if_stopped(stop);
+    redis::Call call = brief_call(store);
+    try {
+      return store.count(call);
+    } catch (const Error&) {
+      if (!call.expired() || whole.expired()) {
+        throw;
+      }
+    }
+  }
+}
+
 }  // namespace
 
 Follower::Follower(const store::Store& store, SharedReplica& shared)
@@ -94,8 +114,7 @@ void Follower::follow(const std::stop_token& stop) {
 
 // A collection that did not fit is not read again until it has shrunk.
 bool Follower::load_replica(const std::stop_token& stop) {
-  redis::Call call = background_call(store_);
-  const uint64_t records = store_.count(call);
+  const uint64_t records = count_records(store_, stop);
   std::optional<Replica> replica;
   if (too_many_records_ == 0 || records < too_many_records_ - too_many_records_ / 10) {
     replica = load(store_, stop);
@@ -134,8 +153,10 @@ void Follower::tail(const std::stop_token& stop) {
 // Returns whether there is more to do at once. The replica outlasts an outage of Redis.
 bool Follower::poll_log(std::shared_ptr<const Replica> replica) {
   try {
-    redis::Call call = background_call(store_);
-    replica = shared_.catch_up({replica, call.began, store_.heads(call)}, call);
+    redis::Call check = brief_call(store_);
+    store::Positions heads = store_.heads(check);
+    redis::Call call(store_.options().timeout);
+    replica = shared_.catch_up({replica, check.began, std::move(heads)}, call);
     return !replica || replica->snapshot.loose.size() > kMaxLooseRows;
   } catch (const Error& error) {
     if (error.code() != ErrorCode::unavailable) {

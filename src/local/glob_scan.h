@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "local/kernels.h"
+#include "local/value_scan.h"
 #include "query/glob.h"
 
 namespace riffle::local {

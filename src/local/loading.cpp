@@ -32,22 +32,19 @@ class Loader {
   // Returns whether the rows fit the budget.
   bool scan(const std::stop_token& stop) {
     store::Scan scan(store_);
+    std::vector<std::string> ids;
     for (bool more = true; more;) {
       throw_if_stopped(stop);
-      redis::Call call = background_call(store_);
-      ids_.clear();
+      redis::Call call(store_.options().timeout);
+      ids.clear();
       more = scan.step(call, [&](size_t /*shard*/, const Row& row) {
         builder_.add_row(row);
-        ids_.emplace_back(row.id());
+        ids.emplace_back(row.id());
       });
-      const uint64_t budget = store_.options().local_memory_bytes;
-      if (builder_.row_bytes() > budget) {
+      if (builder_.row_bytes() > store_.options().local_memory_bytes) {
         return false;
       }
-      if (builder_.record_bytes() + 2 * builder_.row_bytes() > budget) {
-        builder_.drop_records();
-      }
-      fetch_records(call);
+      fetch_records(ids, stop);
     }
     positions_ = scan.positions();
     RowPacker packer(store_.schema());
@@ -83,17 +80,31 @@ class Loader {
   }
 
  private:
-  void fetch_records(redis::Call& call) {
-    if (!builder_.keeps_records()) {
-      return;
-    }
-    for (const std::optional<std::string>& stored : store_.fetch(ids_, call)) {
-      builder_.add_record(stored ? store::StoredRecord::decode(*stored).json : "");
+  // Small rows can belong to large records, so each batch is sized by the one before it.
+  void fetch_records(std::span<const std::string> ids, const std::stop_token& stop) {
+    constexpr size_t kBatchBytes = size_t{2} << 20;
+    while (!ids.empty() && builder_.keeps_records()) {
+      throw_if_stopped(stop);
+      const std::span<const std::string> batch = ids.first(std::min(batch_size_, ids.size()));
+      ids = ids.subspan(batch.size());
+      const size_t bytes_before = builder_.record_bytes();
+      redis::Call call(store_.options().timeout);
+      for (const std::optional<std::string>& stored : store_.fetch(batch, call)) {
+        builder_.add_record(stored ? store::StoredRecord::decode(*stored).json : "");
+      }
+      const size_t record_size = (builder_.record_bytes() - bytes_before) / batch.size() + 1;
+      batch_size_ = std::min(kBatchBytes / record_size + 1, 2 * batch_size_);
+
+      // An index takes up to about twice what its rows do.
+      if (builder_.record_bytes() + 2 * builder_.row_bytes() >
+          store_.options().local_memory_bytes) {
+        builder_.drop_records();
+      }
     }
   }
 
   void follow_log() {
-    redis::Call call = background_call(store_);
+    redis::Call call(store_.options().timeout);
     store::Positions heads = store_.heads(call);
     read_changes(store_, positions_, heads, call, changes_);
     positions_ = std::move(heads);
@@ -101,17 +112,12 @@ class Loader {
 
   const store::Store& store_;
   SegmentBuilder builder_;
-  std::vector<std::string> ids_;  // Of one step's rows.
+  size_t batch_size_ = 16;
   store::Positions positions_;
   Changes changes_;
 };
 
 }  // namespace
-
-redis::Call background_call(const store::Store& store) {
-  constexpr std::chrono::milliseconds kLongest = std::chrono::seconds(5);
-  return redis::Call(std::min(store.options().timeout, kLongest));
-}
 
 void read_changes(const store::Store& store, const store::Positions& from,
                   const store::Positions& to, redis::Call& call, Changes& changes) {

@@ -15,9 +15,6 @@ struct Replica {
   store::Positions positions;
 };
 
-// For one step of background work. It is short, because stopping has to wait for it.
-redis::Call background_call(const store::Store& store);
-
 // Adds the last change to each record between the positions. Throws as Store::read_log does.
 void read_changes(const store::Store& store, const store::Positions& from,
                   const store::Positions& to, redis::Call& call, Changes& changes);

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "local/like.h"
+#include "riffle/error.h"
 
 namespace riffle::local {
 namespace {
@@ -25,7 +26,8 @@ bool has_pattern(const Filter& filter) {
 // the others.
 class Matcher {
  public:
-  Matcher(const Columns& columns, const Bitmap* wanted) : columns_(columns), wanted_(wanted) {}
+  Matcher(const Columns& columns, const Bitmap* wanted, Deadline deadline)
+      : columns_(columns), wanted_(wanted), deadline_(deadline) {}
 
   Bitmap operator()(const Filter& filter) const { return std::visit(*this, filter.node); }
 
@@ -50,6 +52,9 @@ class Matcher {
   }
 
   Bitmap operator()(const Like& like) const {
+    if (Deadline::clock::now() > deadline_) {
+      throw Error(ErrorCode::unavailable, "the filter's patterns took longer than the timeout");
+    }
     return rows_like(columns_[like.column], like.glob, wanted_);
   }
 
@@ -63,7 +68,7 @@ class Matcher {
     std::optional<Bitmap> rows;
     for (const Filter* operand : patterns_last(all.operands)) {
       if (rows) {
-        rows->intersect(Matcher(columns_, &*rows)(*operand));
+        rows->intersect(Matcher(columns_, &*rows, deadline_)(*operand));
         continue;
       }
       rows = (*this)(*operand);
@@ -100,14 +105,15 @@ class Matcher {
 
   const Columns& columns_;
   const Bitmap* wanted_;
+  Deadline deadline_;
 };
 
 }  // namespace
 
-Matches find_matches(const Snapshot& snapshot, const Filter& filter) {
+Matches find_matches(const Snapshot& snapshot, const Filter& filter, Deadline deadline) {
   Matches found;
   for (const Segment& segment : snapshot.segments) {
-    Bitmap rows = Matcher(*segment.columns, nullptr)(filter);
+    Bitmap rows = Matcher(*segment.columns, nullptr, deadline)(filter);
     if (segment.live) {
       rows.intersect(*segment.live);
     }

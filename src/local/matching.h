@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstddef>
 #include <vector>
 
@@ -9,6 +10,8 @@
 #include "query/filter.h"
 
 namespace riffle::local {
+
+using Deadline = std::chrono::steady_clock::time_point;
 
 struct SegmentMatches {
   const Segment* segment;
@@ -22,7 +25,8 @@ struct Matches {
   size_t total = 0;
 };
 
-Matches find_matches(const Snapshot& snapshot, const Filter& filter);
+// Throws `unavailable` if patterns take it past the deadline.
+Matches find_matches(const Snapshot& snapshot, const Filter& filter, Deadline deadline);
 
 // The codes whose values lie in the range.
 CodeRange codes_in(const Dictionary& dictionary, const InRange& range);

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "local/matching.h"
 #include "local/snapshot.h"
 #include "model/schema.h"
 #include "query/plan.h"
@@ -16,6 +17,7 @@ struct Draft {
   std::vector<std::string*> missing_json;  // Where in the answer each of those belongs.
 };
 
-Draft search(const Snapshot& snapshot, const Schema& schema, const Plan& plan);
+Draft search(const Snapshot& snapshot, const Schema& schema, const Plan& plan,
+             Deadline deadline = Deadline::max());
 
 }  // namespace riffle::local

@@ -268,6 +268,12 @@ TEST_F(Index, RecordsLeaveMemoryBeforeTheIndexDoes) {
   EXPECT_FALSE(snapshot_.fit_within(whole / 10));
 }
 
+TEST_F(Index, PatternsEndAtTheDeadline) {
+  start(10, false);
+  const Plan plan = bind_query({.filter = "name CONTAINS 'a'"}, *schema_, "scope");
+  EXPECT_THROW(search(snapshot_, *schema_, plan, Deadline::min()), Error);
+}
+
 TEST_F(Index, AMergeEndsWhenItIsStopped) {
   start(10, false);
   std::stop_source source;

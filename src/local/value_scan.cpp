@@ -1,101 +1,20 @@
-#include "local/kernels.h"
+#include "local/value_scan.h"
 
 #include <algorithm>
 #include <array>
 #include <bit>
 #include <optional>
 
-#define HWY_WANT_AVX3_DL  // It counts the bits of a vector in one instruction.
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "local/kernels.cpp"
+#define HWY_TARGET_INCLUDE "local/value_scan.cpp"
 #include <hwy/foreach_target.h>
 // It must come second.
-#include <hwy/highway.h>
+#include "local/bits-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace riffle::local::HWY_NAMESPACE {
 
-namespace hn = hwy::HWY_NAMESPACE;
-
-using WordLanes = hn::CappedTag<uint64_t, kBlockWords>;
 using ByteLanes = hn::CappedTag<uint8_t, 64>;
-
-size_t count_common(Bits left, Bits right) {
-  const WordLanes lanes;
-  auto sums = hn::Zero(lanes);
-  for (size_t word = 0; word < left.size(); word += hn::Lanes(lanes)) {
-    const auto common = hn::And(hn::Load(lanes, &left[word]), hn::Load(lanes, &right[word]));
-    sums = hn::Add(sums, hn::PopulationCount(common));
-  }
-  return hn::GetLane(hn::SumOfLanes(lanes, sums));
-}
-
-void intersect(MutableBits target, Bits other) {
-  const WordLanes lanes;
-  for (size_t word = 0; word < target.size(); word += hn::Lanes(lanes)) {
-    const auto both = hn::And(hn::Load(lanes, &target[word]), hn::Load(lanes, &other[word]));
-    hn::Store(both, lanes, &target[word]);
-  }
-}
-
-void unite(MutableBits target, Bits other) {
-  const WordLanes lanes;
-  for (size_t word = 0; word < target.size(); word += hn::Lanes(lanes)) {
-    const auto either = hn::Or(hn::Load(lanes, &target[word]), hn::Load(lanes, &other[word]));
-    hn::Store(either, lanes, &target[word]);
-  }
-}
-
-void invert(MutableBits target) {
-  const WordLanes lanes;
-  for (size_t word = 0; word < target.size(); word += hn::Lanes(lanes)) {
-    hn::Store(hn::Not(hn::Load(lanes, &target[word])), lanes, &target[word]);
-  }
-}
-
-void differ(MutableBits target, Bits left, Bits right) {
-  const WordLanes lanes;
-  for (size_t word = 0; word < target.size(); word += hn::Lanes(lanes)) {
-    const auto one = hn::Xor(hn::Load(lanes, &left[word]), hn::Load(lanes, &right[word]));
-    hn::Store(one, lanes, &target[word]);
-  }
-}
-
-template <typename Lanes>
-HWY_INLINE uint64_t to_bits(Lanes lanes, hn::Mask<Lanes> mask) {
-  uint64_t bits = 0;
-  hn::StoreMaskBits(lanes, mask, reinterpret_cast<uint8_t*>(&bits));
-  return bits;
-}
-
-// One bit for each of up to 64 words: whether it is not zero.
-HWY_INLINE uint64_t used_words(Bits words) {
-  const WordLanes lanes;
-  uint64_t used = 0;
-  for (size_t word = 0; word < words.size(); word += hn::Lanes(lanes)) {
-    used |= to_bits(lanes, hn::Ne(hn::Load(lanes, &words[word]), hn::Zero(lanes))) << word;
-  }
-  return used;
-}
-
-// Writes kListSlack numbers at a time, needed or not, so that few branches depend on the data.
-void list(Bits bits, uint32_t* numbers) {
-  for (size_t first = 0; first < bits.size(); first += 64) {
-    uint64_t used = used_words(bits.subspan(first, std::min<size_t>(64, bits.size() - first)));
-    for (; used != 0; used &= used - 1) {
-      const size_t index = first + std::countr_zero(used);
-      uint64_t word = bits[index];
-      uint32_t* next = numbers;
-      numbers += std::popcount(word);
-      do {
-        for (size_t written = 0; written < kListSlack; ++written) {
-          *next++ = static_cast<uint32_t>(index * 64 + std::countr_zero(word));
-          word &= word - 1;
-        }
-      } while (word != 0);
-    }
-  }
-}
 
 // Matches a pattern against all the values of a chunk at once, with one bit for each byte.
 //
@@ -184,6 +103,7 @@ class ChunkScanner {
     return *has_continuations_;
   }
 
+  // `carry` is the bit that the step passes from one chunk to the next.
   void apply(const ScanStep& step, uint64_t& carry) {
     switch (step.kind) {
       case ScanStep::Kind::separator:
@@ -244,6 +164,7 @@ class ChunkScanner {
     carry = hn::GetLane(shifted_out);
   }
 
+  // Puts a marker on each byte of a run from its first marker on, and on the byte after it.
   // Adds word by word. A second addition, with one bit for each word, finds those that get a carry.
   void spread_through(const Lines& runs, uint64_t& carry) {
     const WordLanes lanes;
@@ -317,41 +238,7 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace riffle::local {
 
-HWY_EXPORT(count_common);
-HWY_EXPORT(intersect);
-HWY_EXPORT(unite);
-HWY_EXPORT(invert);
-HWY_EXPORT(differ);
-HWY_EXPORT(list);
 HWY_EXPORT(scan);
-
-size_t count_bits(Bits bits) {
-  return count_common_bits(bits, bits);
-}
-
-size_t count_common_bits(Bits left, Bits right) {
-  return HWY_DYNAMIC_DISPATCH(count_common)(left, right);
-}
-
-void and_bits(MutableBits target, Bits other) {
-  HWY_DYNAMIC_DISPATCH(intersect)(target, other);
-}
-
-void or_bits(MutableBits target, Bits other) {
-  HWY_DYNAMIC_DISPATCH(unite)(target, other);
-}
-
-void invert_bits(MutableBits target) {
-  HWY_DYNAMIC_DISPATCH(invert)(target);
-}
-
-void xor_bits(MutableBits target, Bits left, Bits right) {
-  HWY_DYNAMIC_DISPATCH(differ)(target, left, right);
-}
-
-void list_bits(Bits bits, uint32_t* numbers) {
-  HWY_DYNAMIC_DISPATCH(list)(bits, numbers);
-}
 
 std::vector<uint32_t> scan_values(const SeparatedValues& values, std::span<const ScanStep> steps) {
   return HWY_DYNAMIC_DISPATCH(scan)(values, steps);
