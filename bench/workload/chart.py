@@ -23,8 +23,12 @@ def dot(x: float, y: float, system: str) -> str:
     return f'<circle cx="{x:.1f}" cy="{y:.1f}" r="5" fill="{COLOURS[system]}" fill-opacity=".85"/>'
 
 
+def systems_to_chart(results: Results) -> list[str]:
+    return [system for system in COLOURS if WORKLOAD_LABELS[-1] in results.medians.get(system, {})]
+
+
 def to_svg(results: Results) -> str:
-    systems = [system for system in COLOURS if system in results.medians]
+    systems = systems_to_chart(results)
     floor = results.figures["riffle"]["floor_ms"]
     times = [results.medians[system][label] for system in systems for label in WORKLOAD_LABELS]
     low, high = math.log10(min(floor, *times) / 1.5), math.log10(max(times) * 1.5)

@@ -37,9 +37,9 @@ def query_table(results: Results, title: str, labels: list[str]) -> str:
     rows = []
     for label in labels:
         ours = results.medians["riffle"][label]
-        lead = number(fastest_peer(results, label)[0] / ours) + "x" if peers else ""
-        theirs = (number(results.medians[peer][label]) for peer in peers)
-        rows.append([label, number(ours), *theirs, lead])
+        theirs = [results.medians[peer].get(label) for peer in peers]
+        lead = number(fastest_peer(results, label)[0] / ours) + "x" if any(theirs) else ""
+        rows.append([label, number(ours), *map(number, theirs), lead])
     return table(title, ["Median, ms", "Riffle", *(PEERS[peer] for peer in peers), "Lead"], rows)
 
 
@@ -61,13 +61,14 @@ def load_table(results: Results) -> str:
         for name, rows in results.rows.items()])
 
 
-def to_markdown(results: Results) -> str:
+def to_markdown(results: Results, has_chart: bool = False) -> str:
     medians, ours = results.medians, results.figures["riffle"]
     processor = re.findall(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())[:1]
     return "".join([
         f"Measured on {os.cpu_count()} cores of {''.join(processor) or 'one machine'}. "
         f"{results.compared_answers:,} answers were compared between systems, "
         f"and {len(results.disagreements)} differed.\n\n",
+        "![The 13 classes](performance.svg)\n\n" if has_chart else "",
         target_table("Targets", targets(results)),
         query_table(results, "The 13 classes",
                     [label for label in medians["riffle"] if label in WORKLOAD_LABELS]),

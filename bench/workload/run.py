@@ -9,7 +9,7 @@ import sys
 from dataclasses import asdict
 from pathlib import Path
 
-from chart import to_svg
+from chart import systems_to_chart, to_svg
 from comparison import PEERS, Target, targets
 from query import Table
 from report import to_markdown, update_page
@@ -74,8 +74,9 @@ def measure(system: str, tables: list[Table], arguments: argparse.Namespace,
 
 
 def publish(results: Results) -> None:
-    update_page(ROOT / "docs/performance.md", "run.py", to_markdown(results))
-    if "users" in results.rows and PEERS.keys() & results.medians:
+    has_chart = len(systems_to_chart(results)) > 1
+    update_page(ROOT / "docs/performance.md", "run.py", to_markdown(results, has_chart))
+    if has_chart:
         (ROOT / "docs/performance.svg").write_text(to_svg(results), encoding="utf-8")
 
 
@@ -85,12 +86,14 @@ def main() -> int:
     results = Results(rows={table.name: table.rows for table in tables})
     recorder = Recorder(results, arguments.seed)
 
-    # What has been measured is kept after each system, in case the run is cut short.
+    # What has been measured is kept, even if the run fails or is interrupted.
     for system in arguments.systems:
-        measure(system, tables, arguments, recorder)
-        (arguments.output / "results.json").write_text(json.dumps(asdict(results), indent=1))
-        if arguments.publish and "riffle" in results.medians:
-            publish(results)
+        try:
+            measure(system, tables, arguments, recorder)
+        finally:
+            (arguments.output / "results.json").write_text(json.dumps(asdict(results), indent=1))
+            if arguments.publish and "riffle" in results.medians:
+                publish(results)
 
     if "riffle" in results.medians:
         print("\n" + to_markdown(results))

@@ -1,11 +1,10 @@
 #include "local/engine.h"
 
-#include <atomic>
 #include <utility>
 
+#include "local/draft.h"
 #include "local/follower.h"
 #include "local/merging.h"
-#include "local/search.h"
 #include "local/shared_replica.h"
 #include "riffle/error.h"
 
@@ -19,45 +18,41 @@ class Engine::State {
   SharedReplica& shared() { return shared_; }
   Follower& follower() { return follower_; }
 
-  // Searches while Redis is asked whether the replica is still current, and again if it was not.
+  // Searches while Redis is asked whether the replica is still current. If it was not, what was
+  // found in the segments still holds.
   std::optional<Answer> answer(const Plan& plan, redis::Call& call) {
     const redis::Clock::time_point began = redis::Clock::now();
     const auto [replica, current_at] = shared_.read();
     if (!replica) {
       return std::nullopt;
     }
-    if (current_at >= began - plan.max_staleness) {
-      return complete(search(replica->snapshot, store_->schema(), plan, call.deadline), *replica,
-                      call);
+    std::optional<store::PendingHeads> pending;
+    if (current_at < began - plan.max_staleness) {
+      pending.emplace(store_->begin_heads(call));
+    }
+    const Matches matches = find_matches(replica->snapshot, plan.filter, call.deadline);
+    Draft draft = draft_answer(matches, store_->schema(), plan, call.deadline);
+    if (!pending) {
+      return complete(std::move(draft), *replica, call);
     }
 
-    const redis::Clock::time_point asked_at = redis::Clock::now();
-    store::PendingHeads pending = store_->begin_heads(call);
-    std::optional<Draft> draft;
-    if (stale_streak_ < kHopelessStreak) {
-      draft = search(replica->snapshot, store_->schema(), plan, call.deadline);
-    }
-    store::Positions heads = pending.finish();
+    store::Positions heads = pending->finish();
     const bool was_current = heads == replica->positions;
-    stale_streak_ = was_current ? 0 : std::min(stale_streak_ + 1, kHopelessStreak);
-
-    const auto latest = shared_.catch_up({replica, asked_at, std::move(heads)}, call);
+    const auto latest = shared_.catch_up({replica, began, std::move(heads)}, call);
     if (!latest || latest->snapshot.loose.size() > kMaxLooseRows) {
       follower_.wake();
     }
-    if (was_current && draft) {
-      return complete(std::move(*draft), *replica, call);
+    if (was_current) {
+      return complete(std::move(draft), *replica, call);
     }
     if (!latest) {
       return std::nullopt;
     }
-    return complete(search(latest->snapshot, store_->schema(), plan, call.deadline), *latest, call);
+    const Matches renewed = find_matches(latest->snapshot, plan.filter, call.deadline, &matches);
+    return complete(draft_answer(renewed, store_->schema(), plan, call.deadline), *latest, call);
   }
 
  private:
-  // After so many queries in a row have found the replica behind, the next waits for the heads.
-  static constexpr int kHopelessStreak = 2;
-
   std::optional<Answer> complete(Draft draft, const Replica& replica, redis::Call& call) const {
     if (draft.missing_ids.empty()) {
       return std::move(draft.answer);
@@ -78,7 +73,6 @@ class Engine::State {
 
   std::shared_ptr<const store::Store> store_;
   SharedReplica shared_;
-  std::atomic<int> stale_streak_ = 0;
   Follower follower_;
 };
 

@@ -108,12 +108,30 @@ class Matcher {
   Deadline deadline_;
 };
 
+// A segment only ever loses rows.
+std::optional<Bitmap> earlier_rows(const Matches* earlier, const Segment& segment) {
+  if (earlier == nullptr) {
+    return std::nullopt;
+  }
+  const std::vector<Segment>& segments = earlier->snapshot->segments;
+  const auto same = std::ranges::find(segments, segment.columns, &Segment::columns);
+  if (same == segments.end()) {
+    return std::nullopt;
+  }
+  const auto found = std::ranges::find(earlier->segments, &*same, &SegmentMatches::segment);
+  return found != earlier->segments.end() ? found->rows.bitmap()
+                                          : Bitmap::none(segment.columns->rows());
+}
+
 }  // namespace
 
-Matches find_matches(const Snapshot& snapshot, const Filter& filter, Deadline deadline) {
+Matches find_matches(const Snapshot& snapshot, const Filter& filter, Deadline deadline,
+                     const Matches* earlier) {
   Matches found;
+  found.snapshot = &snapshot;
   for (const Segment& segment : snapshot.segments) {
-    Bitmap rows = Matcher(*segment.columns, nullptr, deadline)(filter);
+    std::optional<Bitmap> known = earlier_rows(earlier, segment);
+    Bitmap rows = known ? std::move(*known) : Matcher(*segment.columns, nullptr, deadline)(filter);
     if (segment.live) {
       rows.intersect(*segment.live);
     }

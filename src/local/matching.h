@@ -20,13 +20,16 @@ struct SegmentMatches {
 
 // The rows of a snapshot that match a filter. The snapshot must outlive it.
 struct Matches {
+  const Snapshot* snapshot = nullptr;
   std::vector<SegmentMatches> segments;
   std::vector<const LooseRow*> loose;
   size_t total = 0;
 };
 
-// Throws `unavailable` if patterns take it past the deadline.
-Matches find_matches(const Snapshot& snapshot, const Filter& filter, Deadline deadline);
+// Throws `unavailable` if patterns take it past the deadline. `earlier` may hold the same filter's
+// matches in an earlier snapshot, and then the segments of both are not searched again.
+Matches find_matches(const Snapshot& snapshot, const Filter& filter, Deadline deadline,
+                     const Matches* earlier = nullptr);
 
 // The codes whose values lie in the range.
 CodeRange codes_in(const Dictionary& dictionary, const InRange& range);

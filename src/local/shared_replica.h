@@ -24,7 +24,7 @@ class SharedReplica {
   // The logs' heads, asked for after `basis` was read.
   struct HeadCheck {
     std::shared_ptr<const Replica> basis;
-    redis::Clock::time_point asked_at;
+    redis::Clock::time_point asked_at;  // Or earlier.
     store::Positions heads;
   };
 

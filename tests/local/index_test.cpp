@@ -7,9 +7,9 @@
 #include <fmt/core.h>
 #include <gtest/gtest.h>
 
+#include "local/draft.h"
 #include "local/merging.h"
 #include "local/sample.h"
-#include "local/search.h"
 #include "local/segment_builder.h"
 #include "local/snapshot.h"
 #include "local/stopped.h"
@@ -76,6 +76,11 @@ class Index : public testing::Test {
 
   void seal() { merge_while_writing(choose_rows_to_seal(snapshot_).value(), 20); }
 
+  Draft search(const Plan& plan) const {
+    return draft_answer(find_matches(snapshot_, plan.filter, Deadline::max()), *schema_, plan,
+                        Deadline::max());
+  }
+
   const Sorted& all_in_order(const std::string& sort_text, const Sort& sort) {
     Sorted& sorted = sorted_[sort_text];
     if (sorted.empty()) {
@@ -101,7 +106,7 @@ class Index : public testing::Test {
 
   void check_page(const Plan& plan, const Sorted& matching) {
     const Window& window = plan.window;
-    const Answer answer = search(snapshot_, *schema_, plan).answer;
+    const Answer answer = search(plan).answer;
     auto pivot = std::partition_point(matching.begin(), matching.end(), [&](const auto& match) {
       return window.kind == Window::Kind::after ? match.first <= window.pivot
                                                 : match.first < window.pivot;
@@ -145,7 +150,7 @@ class Index : public testing::Test {
 
     plan.window = {};
     plan.facets = {{column, limit, std::nullopt}};
-    const std::vector<ValueCount> facet = search(snapshot_, *schema_, plan).answer.facets.at(0);
+    const std::vector<ValueCount> facet = search(plan).answer.facets.at(0);
     ASSERT_EQ(facet.size(), expected.size()) << "column " << column;
     for (size_t index = 0; index < facet.size(); ++index) {
       ASSERT_EQ(facet[index].value, expected[index].second) << "column " << column;
@@ -260,18 +265,30 @@ TEST_F(Index, RecordsLeaveMemoryBeforeTheIndexDoes) {
   const size_t whole = snapshot_.memory_bytes();
   ASSERT_TRUE(snapshot_.fit_within(whole));
   const Plan plan = bind_query({.limit = 2}, *schema_, "scope");
-  EXPECT_TRUE(search(snapshot_, *schema_, plan).missing_ids.empty());
+  EXPECT_TRUE(search(plan).missing_ids.empty());
 
   ASSERT_TRUE(snapshot_.fit_within(whole - 1));
-  EXPECT_EQ(search(snapshot_, *schema_, plan).missing_ids,
-            (std::vector{bind_id(0, *schema_), bind_id(1, *schema_)}));
+  EXPECT_EQ(search(plan).missing_ids, (std::vector{bind_id(0, *schema_), bind_id(1, *schema_)}));
   EXPECT_FALSE(snapshot_.fit_within(whole / 10));
+}
+
+TEST_F(Index, MatchesCarriedOverFromAnEarlierSnapshotAreThoseFoundAfresh) {
+  start(1500, false);
+  for (size_t round = 0; round < 20; ++round) {
+    const Plan plan = bind_query({.filter = sample_.filter(numbers_)}, *schema_, "scope");
+    const Snapshot before = snapshot_;
+    const Matches earlier = find_matches(before, plan.filter, Deadline::max());
+    write(80);
+    seal();
+    EXPECT_EQ(find_matches(snapshot_, plan.filter, Deadline::max(), &earlier).total,
+              search(plan).answer.total);
+  }
 }
 
 TEST_F(Index, PatternsEndAtTheDeadline) {
   start(10, false);
   const Plan plan = bind_query({.filter = "name CONTAINS 'a'"}, *schema_, "scope");
-  EXPECT_THROW(search(snapshot_, *schema_, plan, Deadline::min()), Error);
+  EXPECT_THROW(find_matches(snapshot_, plan.filter, Deadline::min()), Error);
 }
 
 TEST_F(Index, AMergeEndsWhenItIsStopped) {

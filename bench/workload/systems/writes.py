@@ -3,9 +3,9 @@
 import random
 import statistics
 import time
-from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import closing
+from itertools import cycle
 
 from query import Record, Table, to_json
 from servers import Http
@@ -34,20 +34,15 @@ def write_steadily(port: int, sample: list[Record], rows: int) -> list[float]:
     return times
 
 
-def rounds(asks: dict[str, list[Ask]], seconds: float) -> Iterator[tuple[str, Ask]]:
-    """One query of each class in turn."""
-    deadline = time.monotonic() + seconds
-    number = 0
-    while time.monotonic() < deadline:
-        for name, group in asks.items():
-            yield name, group[number % len(group)]
-        number += 1
-
-
-def time_rounds(asks: dict[str, list[Ask]], seconds: float) -> dict[str, list[float]]:
+def time_classes(asks: dict[str, list[Ask]], seconds: float) -> dict[str, list[float]]:
+    """Gives each class an equal share of the time."""
     times: dict[str, list[float]] = {name: [] for name in asks}
-    for name, ask in rounds(asks, seconds):
-        times[name].append(timed(ask)[0])
+    for name, group in asks.items():
+        deadline = time.monotonic() + seconds / len(asks)
+        for ask in cycle(group):
+            times[name].append(timed(ask)[0])
+            if time.monotonic() > deadline:
+                break
     return times
 
 
@@ -56,11 +51,11 @@ def measure_during_writes(client: RiffleClient, port: int, users: Table, workloa
     asks = {name: [client.prepare(query) for query in queries]
             for name, queries in users.queries(200, recorder.seed + 2000).items()}
     mixes = {"workload": {name: asks.pop(name) for name in workload}, "shapes": asks}
-    quiet = {name: time_rounds(mix, SECONDS / 5) for name, mix in mixes.items()}
+    quiet = {name: time_classes(mix, SECONDS / 5) for name, mix in mixes.items()}
     with ProcessPoolExecutor(1) as pool:
         writer = pool.submit(write_steadily, port, users.sample, users.rows)
         time.sleep(SECONDS / 5)
-        busy = {name: time_rounds(mix, SECONDS * 2 / 5) for name, mix in mixes.items()}
+        busy = {name: time_classes(mix, SECONDS / 3) for name, mix in mixes.items()}
         writes = writer.result()
     recorder.note("riffle", "writes_per_s", len(writes) / SECONDS)
     recorder.note("riffle", "single_write_ms", statistics.median(writes))

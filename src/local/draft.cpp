@@ -1,4 +1,4 @@
-#include "local/search.h"
+#include "local/draft.h"
 
 #include <optional>
 #include <utility>
@@ -39,8 +39,8 @@ std::string describe_steps(const Plan& plan) {
 
 }  // namespace
 
-Draft search(const Snapshot& snapshot, const Schema& schema, const Plan& plan, Deadline deadline) {
-  const Matches matches = find_matches(snapshot, plan.filter, deadline);
+Draft draft_answer(const Matches& matches, const Schema& schema, const Plan& plan,
+                   Deadline deadline) {
   Draft draft{read_page(matches, plan), {}, {}};
   draft.answer.source = "index";
   if (plan.explain) {
@@ -57,7 +57,7 @@ Draft search(const Snapshot& snapshot, const Schema& schema, const Plan& plan, D
   }
   for (const FacetPlan& facet : plan.facets) {
     if (facet.filter) {
-      add_facet(draft, find_matches(snapshot, *facet.filter, deadline), schema, facet);
+      add_facet(draft, find_matches(*matches.snapshot, *facet.filter, deadline), schema, facet);
     } else {
       add_facet(draft, matches, schema, facet);
     }

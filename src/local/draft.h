@@ -4,7 +4,6 @@
 #include <vector>
 
 #include "local/matching.h"
-#include "local/snapshot.h"
 #include "model/schema.h"
 #include "query/plan.h"
 
@@ -17,7 +16,8 @@ struct Draft {
   std::vector<std::string*> missing_json;  // Where in the answer each of those belongs.
 };
 
-Draft search(const Snapshot& snapshot, const Schema& schema, const Plan& plan,
-             Deadline deadline = Deadline::max());
+// `matches` are those of the plan's filter.
+Draft draft_answer(const Matches& matches, const Schema& schema, const Plan& plan,
+                   Deadline deadline);
 
 }  // namespace riffle::local
