@@ -9,21 +9,24 @@ const text = find("editor-text", HTMLTextAreaElement);
 const deleteButton = part("editor-delete");
 
 /**
- * @param {() => Promise<unknown>} write
+ * @param {() => ReturnType<typeof send>} write
  * @param {() => void} onChange
  */
 async function attempt(write, onChange) {
   try {
-    await write();
+    const { body, headers } = await write();
+    if (!headers.has("ETag") && body?.stale) {
+      throw new Error("A higher version of this record is known, so nothing was written.");
+    }
     dialog.close();
     onChange();
   } catch (error) {
-    const isStale =
+    const isOvertaken =
       error instanceof Problem && error.members.status === 412 && !deleteButton.hidden;
-    const stale = new Error(
+    const overtaken = new Error(
       "Someone changed this record after you opened it, so nothing was written.",
     );
-    showProblem("editor-problem", isStale ? stale : error);
+    showProblem("editor-problem", isOvertaken ? overtaken : error);
   }
 }
 

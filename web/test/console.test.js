@@ -165,6 +165,22 @@ test("an edit keeps every digit, and never overwrites another's change", async (
   );
 });
 
+test("an edit that is skipped for its lower version says so", async (context) => {
+  await api(
+    "PUT",
+    "mirror",
+    '{"id":"id","fields":{"id":"int","edition":"int"},"version":"edition"}',
+  );
+  await api("PUT", "mirror/records/1", '{"edition":5}');
+  const page = await open(context, "?collection=mirror");
+  await page.locator(FIRST_ID).click();
+  await page.getByLabel("The record as JSON").fill('{"edition":4}');
+  await page.getByRole("button", { name: "Save" }).click();
+  await shows(page, "#editor-problem", [
+    "A higher version of this record is known, so nothing was written.",
+  ]);
+});
+
 test("a record can be added, but not over another, and deleted", async (context) => {
   await create("notes", { id: "int" }, ['{"id":1}']);
   const page = await open(context, "?collection=notes");
