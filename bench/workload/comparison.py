@@ -37,6 +37,7 @@ def leads(results: Results, labels: Iterable[str]) -> list[float]:
 
 def targets(results: Results) -> list[Target]:
     medians, ours = results.medians, results.figures.get("riffle", {})
+    cluster = results.figures.get("riffle_cluster", {})
     others = [label for label in medians.get("riffle", {})
               if label not in WORKLOAD_LABELS and not label.startswith(SMALL_TABLES)]
 
@@ -76,4 +77,14 @@ def targets(results: Results) -> list[Target]:
         at_most("Memory in the server, MB", 550, "users.server_mb"),
         target("One `riffle query` process on a view, against `redis-cli PING`", 3, False,
                lambda: ours["process_query_ms"] / ours["process_ping_ms"]),
+        target("Three-node Cluster: slowest of the 13 classes, against one node", 2, False,
+               lambda: max(medians["riffle_cluster"][label] / medians["riffle"][label]
+                           for label in WORKLOAD_LABELS)),
+        Target("Cluster: round trips of the local engine", 1, False, cluster.get("local_trips")),
+        Target("Cluster: round trips of a result set's first or cursor page", 2, False,
+               cluster.get("early_page_trips")),
+        Target("Cluster: round trips of its deep pages, at most", 6, False,
+               cluster.get("deep_page_trips")),
+        Target("Cluster: right answer after a restarted node is back, s", 1, False,
+               cluster.get("recovery_s")),
     ]

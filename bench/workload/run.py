@@ -16,6 +16,7 @@ from report import to_markdown, update_page
 from systems.opensearch import measure_opensearch
 from systems.recipe import measure_recipe
 from systems.riffle import measure_riffle
+from systems.riffle_cluster import measure_riffle_cluster
 from systems.sql import measure_duckdb, measure_postgres
 from tables.logs import LOGS
 from tables.orders import ORDERS
@@ -25,7 +26,7 @@ from tables.users import USERS
 from timing import Recorder, Results
 
 ROOT = Path(__file__).resolve().parents[2]
-SYSTEMS = ["riffle", "recipe", *PEERS]
+SYSTEMS = ["riffle", "riffle_cluster", "recipe", *PEERS]
 TABLES = {table.name: table for table in (USERS, ORDERS, LOGS, PRODUCTS, STREETS, BIRDSTRIKES)}
 
 
@@ -69,6 +70,8 @@ def measure(system: str, tables: list[Table], arguments: argparse.Namespace,
         measure_duckdb(tables, recorder)
     elif system == "opensearch":
         measure_opensearch(arguments.opensearch, tables, recorder)
+    elif system == "riffle_cluster" and USERS in tables:
+        measure_riffle_cluster(arguments.build.resolve(), recorder)
     elif USERS in tables:
         measure_recipe(USERS, recorder)
 
