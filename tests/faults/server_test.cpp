@@ -158,6 +158,7 @@ class OneServer : public testing::Test {
     trial.witness().tolerate({ErrorCode::redis_full});
     server.command({"CONFIG", "SET", "maxmemory", "1"});
     EXPECT_FALSE(trial.witness().put(trial.director(), trial.spare_items()));
+    EXPECT_TRUE(trial.witness().remove(trial.director(), Trial::kFirstSpareId));
     trial.expect_answers(true);
     trial.await_steps();
     server.command({"CONFIG", "SET", "maxmemory", "0"});

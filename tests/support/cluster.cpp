@@ -21,6 +21,22 @@ bool reports(const RedisServer& node, const std::string& line) {
   return node.command({"CLUSTER", "INFO"}).front().find(line) != std::string::npos;
 }
 
+// Valkey first tells its replicas, and refuses if they are slow to answer.
+void set_slot(const RedisServer& node, const std::string& slot, const std::string& state,
+              const RedisServer& other) {
+  wait_until("the slot's state is set", [&] {
+    try {
+      node.command({"CLUSTER", "SETSLOT", slot, state, id_of(other)});
+      return true;
+    } catch (const std::runtime_error& error) {
+      if (!std::string_view(error.what()).starts_with("NOREPLICAS")) {
+        throw;
+      }
+      return false;
+    }
+  });
+}
+
 RedisServer& find_node(std::deque<RedisServer>& nodes,
                        const std::function<bool(const RedisServer&)>& is_wanted) {
   const auto found = std::find_if(nodes.begin(), nodes.end(), is_wanted);
@@ -88,8 +104,8 @@ void RedisCluster::move_slot(const std::string& key, RedisServer& target,
                              const std::function<void()>& midway) {
   const RedisServer& source = master_of(key);
   const std::string slot = source.command({"CLUSTER", "KEYSLOT", key}).front();
-  target.command({"CLUSTER", "SETSLOT", slot, "IMPORTING", id_of(source)});
-  source.command({"CLUSTER", "SETSLOT", slot, "MIGRATING", id_of(target)});
+  set_slot(target, slot, "IMPORTING", source);
+  set_slot(source, slot, "MIGRATING", target);
   while (true) {
     midway();
     const std::vector<std::string> keys = source.command({"CLUSTER", "GETKEYSINSLOT", slot, "1"});
@@ -98,11 +114,10 @@ void RedisCluster::move_slot(const std::string& key, RedisServer& target,
     }
     source.command({"MIGRATE", "127.0.0.1", std::to_string(target.port()), keys[0], "0", "30000"});
   }
-  const std::vector<std::string> hand_over = {"CLUSTER", "SETSLOT", slot, "NODE", id_of(target)};
-  target.command(hand_over);
+  set_slot(target, slot, "NODE", target);
   for (const RedisServer& node : nodes_) {
     if (is_master(node)) {
-      node.command(hand_over);
+      set_slot(node, slot, "NODE", target);
     }
   }
 }
