@@ -66,12 +66,15 @@ class Recorder:
 
     def time_classes(self, system: str, table: Table, prepare: Prepare,
                      only: tuple[str, ...] = ()) -> None:
+        groups = {name: queries
+                  for name, queries in table.queries(QUERIES_PER_CLASS, self.seed).items()
+                  if not only or name in only}
+
+        # A cache of answers must not be what is timed. Some classes have few queries to draw.
         warming = table.queries(QUERIES_PER_CLASS // 2, self.seed + 1000)
-        for name, queries in table.queries(QUERIES_PER_CLASS, self.seed).items():
-            if only and name not in only:
-                continue
-            # A cache of answers must not be what is timed. Some classes have few queries to draw.
+        for name, queries in groups.items():
             time_class(prepare, [query for query in warming[name] if query not in queries], 1)
+        for name, queries in groups.items():
             distinct = [query for at, query in enumerate(queries) if query not in queries[:at]]
             outcomes = time_class(prepare, distinct, 3)
             label = f"{table.name}.{name}"
