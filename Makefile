@@ -11,7 +11,7 @@ JOBS ?= $(shell nproc)
 BUILD = cmake --build $(1) --parallel $(JOBS)
 CTEST = ctest --test-dir $(1) --output-on-failure --parallel $(JOBS) --timeout 900
 
-.PHONY: all demo package test lint sanitize bench bench-throughput fuzz soak clean
+.PHONY: all demo package test lint sanitize bench bench-transfer bench-throughput fuzz soak clean
 
 all:
 	@scripts/install.sh build
@@ -56,6 +56,10 @@ bench:
 	@$(CONFIGURE) -B build -DRIFFLE_TESTS=ON
 	@$(call BUILD,build) --target riffle_program floor
 	$(PEERS)/bin/python bench/workload/run.py $(BENCH_FLAGS)
+
+bench-transfer: all
+	@scripts/install.sh bench
+	python3 bench/workload/transfer.py $(BENCH_FLAGS)
 
 bench-throughput: all
 	@scripts/install.sh bench
