@@ -90,14 +90,13 @@ void Trial::start_over(const std::function<void()>& mend) {
 }
 
 void Trial::load() {
-  has_second_schema_ = true;
   stamps_.clear();
   std::vector<std::string> records;
   for (int id = 0; id < kIdCount; ++id) {
     stamps_.push_back(++last_stamp_);
     records.push_back(Item{id, stamps_.back()}.json());
   }
-  director_.client.create("items", other_schema()).put_many(records);
+  director_.client.create("items", kFirstSchema).put_many(records);
 }
 
 void Trial::begin_history() {
@@ -222,9 +221,9 @@ std::vector<Item> Trial::spare_items() {
   return spare;
 }
 
-std::string Trial::other_schema() {
-  has_second_schema_ = !has_second_schema_;
-  return std::string(has_second_schema_ ? kSecondSchema : kFirstSchema);
+std::string Trial::other_schema() const {
+  const bool has_first = items().describe().schema.find("stamp") == std::string::npos;
+  return std::string(has_first ? kSecondSchema : kFirstSchema);
 }
 
 }  // namespace riffle::faults

@@ -59,8 +59,8 @@ class Trial {
   // New states for all the spare ids, with consecutive stamps.
   std::vector<Item> spare_items();
 
-  // One of two schemas that answer alike: the one that the last call did not give.
-  std::string other_schema();
+  // One of two schemas that answer alike: the one that the collection does not have.
+  std::string other_schema() const;
 
   // Ends the history after Redis has lost keys. Lets `mend` do what an operator would, loads the
   // records again if the collection is then gone, and starts a new history.
@@ -81,7 +81,6 @@ class Trial {
   std::atomic<uint64_t> last_stamp_ = 0;
   std::vector<uint64_t> stamps_;  // By id, between histories.
   int round_ = 0;
-  bool has_second_schema_ = true;
   std::vector<std::string> findings_;
   std::map<std::string, uint64_t> tally_;
   std::optional<Witness> witness_;

@@ -3,6 +3,7 @@
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from itertools import count
 from pathlib import Path
 
 import redis
@@ -60,11 +61,15 @@ def round_trips(client: RiffleClient, query: Query, **paging: object) -> int:
 
 def measure_result_set(client: RiffleClient, recorder: Recorder) -> None:
     """Each page is a new one, so that none comes from the page cache."""
-    query = Query(("=", "active", True), "-score")
+    query = Query(["=", "active", True], "-score")
     first = client.request(query)()
-    limits = iter(range(21, 1000))
-    wait_until("the result set", lambda: client.request(query, explain=True, limit=next(limits))()[
-        "explain"]["source"] == "result set")
+    limits = count(21)
+
+    def is_built() -> bool:
+        page = client.request(query, explain=True, limit=next(limits))()
+        return bool(page["explain"]["source"] == "result set")
+
+    wait_until("the result set", is_built)
     recorder.note(SYSTEM, "early_page_trips", max(
         round_trips(client, query, limit=19),
         round_trips(client, query, after=first["end_cursor"])))
