@@ -69,7 +69,8 @@ def measure_speed(build: Path, folder: Path) -> Iterator[Ratio]:
         hset = seconds_to_run([*redis_cli, "--pipe"], stdin=protocol)
 
     schema = ["--schema", to_json({"id": "id", "fields": USERS.fields})]
-    for way, options in {"with a schema": schema, "inferred": []}.items():
+    ways: dict[str, list[str]] = {"with a schema": schema, "inferred": []}
+    for way, options in ways.items():
         with fresh_redis(build) as (riffle, _):
             from_csv = seconds_to_run([*riffle, "import", "users", str(table), *options])
         with fresh_redis(build) as (riffle, _):
