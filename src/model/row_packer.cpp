@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bitset>
+#include <set>
 
 #include "model/limits.h"
 #include "model/row.h"
@@ -17,16 +19,16 @@ namespace {
                           describe(value)));
 }
 
-// JSON readers keep the last of two members of one name, so the index must too.
-bool is_overridden(const Json& object, const Json& member) {
-  return object.find(member.key) != &member;
-}
-
 }  // namespace
 
 RowPacker::RowPacker(const Schema& schema) : schema_(schema), found_(schema.created_column()) {
   for (Column column = 0; column < found_.size(); ++column) {
-    columns_.emplace(schema.field(column).name, column);
+    const std::string_view name = schema.field(column).name;
+    roles_[name].column = column;
+    for (size_t dot = name.find('.'); dot != std::string_view::npos;
+         dot = name.find('.', dot + 1)) {
+      roles_[name.substr(0, dot)].is_parent = true;
+    }
   }
 }
 
@@ -72,17 +74,26 @@ void RowPacker::collect(const Json& record) {
 }
 
 // A dotted name matches nested members, and equally a member whose own name has the dots.
+// JSON readers keep the last of two members of one name, so this goes backwards and skips repeats.
 void RowPacker::collect_members(const Json& object, std::string_view stem, bool in_array) {
+  std::bitset<limits::kFields + 1> seen_fields;
+  std::set<std::string_view> seen_parents;
   std::string joined;
-  for (const Json& member : object.children) {
+  for (auto member = object.children.rbegin(); member != object.children.rend(); ++member) {
     const std::string_view path =
-        stem.empty() ? member.key : std::string_view(joined.assign(stem).append(member.key));
-    const auto column = columns_.find(path);
-    const bool is_field = column != columns_.end();
-    const bool is_parent = !member.children.empty() && schema_.has_fields_under(path);
-    if ((!is_field && !is_parent) || is_overridden(object, member)) continue;
-    if (is_field) collect_field(column->second, member, in_array);
-    if (is_parent) collect_nested(member, std::string(path) + '.', in_array);
+        stem.empty() ? member->key : std::string_view(joined.assign(stem).append(member->key));
+    const auto found = roles_.find(path);
+    if (found == roles_.end()) {
+      continue;
+    }
+    const Role& role = found->second;
+    if (role.column && !seen_fields[*role.column]) {
+      seen_fields.set(*role.column);
+      collect_field(*role.column, *member, in_array);
+    }
+    if (role.is_parent && seen_parents.insert(member->key).second) {
+      collect_nested(*member, std::string(path) + '.', in_array);
+    }
   }
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -29,6 +30,11 @@ class RowPacker {
   std::string spelling(std::string_view json, Column column, std::string_view value);
 
  private:
+  struct Role {
+    std::optional<Column> column;
+    bool is_parent = false;  // Of other fields.
+  };
+
   void collect(const Json& record);
   void collect_members(const Json& object, std::string_view stem, bool in_array);
   void collect_nested(const Json& value, std::string_view stem, bool in_array);
@@ -38,8 +44,8 @@ class RowPacker {
 
   const Schema& schema_;
   JsonParser parser_;
-  boost::unordered_flat_map<std::string_view, Column> columns_;
-  std::vector<std::vector<const Json*>> found_;  // By column.
+  boost::unordered_flat_map<std::string_view, Role> roles_;  // By dotted path.
+  std::vector<std::vector<const Json*>> found_;              // By column.
   std::vector<std::string> list_;
   std::string row_;
 };

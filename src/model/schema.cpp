@@ -23,13 +23,9 @@ std::string_view take_sort_key(std::string_view& text) {
 
 }  // namespace
 
-std::vector<Column>::const_iterator Schema::lower_bound(std::string_view name) const {
-  return std::ranges::partition_point(by_name_,
-                                      [&](Column column) { return fields_[column].name < name; });
-}
-
 std::optional<Column> Schema::find(std::string_view name) const {
-  const auto found = lower_bound(name);
+  const auto found = std::ranges::partition_point(
+      by_name_, [&](Column column) { return fields_[column].name < name; });
   if (found == by_name_.end() || fields_[*found].name != name) return std::nullopt;
   return *found;
 }
@@ -39,12 +35,6 @@ std::string Schema::unknown_field(std::string_view name) const {
   names.reserve(fields_.size());
   for (const Field& field : fields_) names.emplace_back(field.name);
   return fmt::format("unknown field {}{}", excerpt(name), suggestion(name, names));
-}
-
-bool Schema::has_fields_under(std::string_view path) const {
-  const std::string stem = std::string(path) + '.';
-  const auto found = lower_bound(stem);
-  return found != by_name_.end() && fields_[*found].name.starts_with(stem);
 }
 
 Sort Schema::parse_sort(std::string_view text, ErrorCode code) const {

@@ -63,9 +63,6 @@ class Schema {
   // For messages: says that `name` is no field, and which one was probably meant.
   std::string unknown_field(std::string_view name) const;
 
-  // Whether some field's name starts with `path` and a dot.
-  bool has_fields_under(std::string_view path) const;
-
   // Reads "-score,name", and adds the id. Throws an Error with `code`.
   Sort parse_sort(std::string_view text, ErrorCode code) const;
 
@@ -93,8 +90,6 @@ class Schema {
   friend class SchemaParser;
   Schema() = default;
 
-  // The first of by_name_ whose name is not before `name`.
-  std::vector<Column>::const_iterator lower_bound(std::string_view name) const;
   std::string to_json(const std::vector<Column>& order) const;
 
   std::string json_;
