@@ -8,13 +8,14 @@
 namespace riffle::local {
 namespace {
 
-// Words name rows, so their lists grow with the rows however few the distinct values are.
+// Words name rows, so their lists grow with the rows however few the distinct values are. Values
+// that repeat a lot are left to a scan for as long as that is tolerable.
 bool is_worth_indexing_words(const CodedValues& values) {
   constexpr size_t kQuickScanBytes = size_t{16} << 10;
-  constexpr size_t kMaxRepeats = 32;
-  const size_t bytes = values.dictionary.bytes_in(values.dictionary.all());
-  return bytes > kQuickScanBytes &&
-         values.lists.codes.size() < kMaxRepeats * values.dictionary.size();
+  constexpr size_t kTolerableScanBytes = size_t{1} << 20;
+  const bool repeats_a_lot = values.lists.codes.size() > size_t{32} * values.dictionary.size();
+  return values.dictionary.bytes_in(values.dictionary.all()) >
+         (repeats_a_lot ? kTolerableScanBytes : kQuickScanBytes);
 }
 
 }  // namespace

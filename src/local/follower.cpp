@@ -19,6 +19,9 @@ constexpr std::chrono::milliseconds kQuietPoll = 250ms;
 constexpr std::chrono::milliseconds kFirstBackOff = 50ms;
 constexpr std::chrono::milliseconds kLongestBackOff = 10s;
 
+// Releasing also takes the memory that queries reuse.
+constexpr size_t kWorthReleasingBytes = size_t{16} << 20;
+
 // Stopping waits for the call in progress. So while Redis is away, only brief ones are made.
 redis::Call brief_call(const store::Store& store) {
   return redis::Call(std::min<std::chrono::milliseconds>(store.options().timeout, 2s));
@@ -181,9 +184,13 @@ void Follower::merge_segments(const std::stop_token& stop) {
   };
   while (!stop.stop_requested()) {
     try {
-      while (const std::optional<Snapshot> sources = choose()) {
+      while (std::optional<Snapshot> sources = choose()) {
+        const bool is_large = sources->memory_bytes() > kWorthReleasingBytes;
         shared_.install(*sources, merge(*sources, store_.schema(), stop));
-        release_free_memory();
+        sources.reset();
+        if (is_large) {
+          release_free_memory();
+        }
       }
     } catch (const std::exception&) {
       // Stopped, or out of memory. The segments as they are still give exact answers.
