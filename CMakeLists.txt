@@ -17,7 +17,8 @@ include(cmake/dependencies.cmake)
 include(cmake/targets.cmake)
 
 # Each folder may include only those before it.
-set(library_folders src/model src/query src/redis src/sql src/store src/remote src/local src/engine)
+set(library_folders src/model src/query src/redis src/sql src/store src/remote src/local
+                    src/archive src/engine)
 set(folders ${library_folders})
 if(RIFFLE_PROGRAM)
   list(APPEND folders src/io src/http apps/riffle)

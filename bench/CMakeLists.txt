@@ -10,6 +10,12 @@ target_include_directories(sql_import_bench PRIVATE redis_engine)
 target_link_libraries(sql_import_bench PRIVATE riffle::riffle riffle_io riffle_sql riffle_model
                       riffle_test_support fmt::fmt)
 
+add_executable(archive_bench archive/main.cpp redis_engine/report.cpp)
+riffle_configure(archive_bench)
+target_include_directories(archive_bench PRIVATE redis_engine)
+target_link_libraries(archive_bench PRIVATE riffle::riffle riffle_sql riffle_model
+                      riffle_test_support fmt::fmt)
+
 add_executable(floor floor.cpp ../tests/support/loopback.cpp)
 riffle_configure(floor)
 target_include_directories(floor PRIVATE ${PROJECT_SOURCE_DIR}/tests)

@@ -63,6 +63,33 @@ void warm_up(const Client& client, std::vector<WarmQuery> pending) {
   }
 }
 
+// Archives each collection whose schema asks for it.
+void archive_all(const Client& client) {
+  for (const std::string& name : client.list()) {
+    try {
+      const uint64_t moved = client.collection(name).archive();
+      if (moved > 0) {
+        tell(fmt::format("archived {} records of {}", moved, name));
+      }
+    } catch (const Error& error) {
+      if (error.code() != ErrorCode::invalid_request) {
+        tell(fmt::format("cannot archive {}: {}", name, error.what()));
+      }
+    }
+  }
+}
+
+[[noreturn]] void archive_for_ever(const Client& client, std::chrono::milliseconds interval) {
+  while (true) {
+    try {
+      archive_all(client);
+    } catch (const Error& error) {
+      tell(fmt::format("cannot archive: {}", error.what()));
+    }
+    std::this_thread::sleep_for(interval);
+  }
+}
+
 }  // namespace
 
 void serve_until_stopped(const Client& client, const Settings& settings) {
@@ -72,18 +99,23 @@ void serve_until_stopped(const Client& client, const Settings& settings) {
   options.log = [](const std::string& line) { tell(line); };
 
   std::future<void> warming;
+  std::future<void> archiving;
   {
     const http::Server server(client, options);
     const std::string host = options.listen.substr(0, options.listen.rfind(':'));
     tell(fmt::format("listening on http://{}:{}", host, server.port()));
     warming = std::async(std::launch::async, warm_up, client, settings.warm);
+    if (!settings.options.archive_url.empty() && settings.archive_interval.count() > 0) {
+      archiving =
+          std::async(std::launch::async, archive_for_ever, client, settings.archive_interval);
+    }
     while (sem_wait(&stop_requests) != 0) {
       continue;
     }
     tell("stopping");
   }
-  // Nothing is lost with an unfinished warm-up, which may be waiting out a timeout.
-  if (warming.wait_for(std::chrono::seconds(0)) != std::future_status::ready) {
+  // Nothing is lost with an unfinished warm-up or archive run, which may be waiting out a timeout.
+  if (archiving.valid() || warming.wait_for(std::chrono::seconds(0)) != std::future_status::ready) {
     std::_Exit(0);
   }
 }

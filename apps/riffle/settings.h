@@ -21,6 +21,7 @@ struct Settings {
   std::string redis_url;                   // Empty: the private server.
   std::optional<std::string> data_folder;  // Absent: the default, which `serve` does not create.
   std::chrono::milliseconds idle_timeout = std::chrono::minutes(10);
+  std::chrono::milliseconds archive_interval = std::chrono::hours(1);
   std::optional<Engine> engine;  // Absent: the command's own default.
   Options options;
   http::ServerOptions server;

@@ -92,6 +92,10 @@ class Collection {
   // Changes the schema while the old one keeps answering. After a crash, call it again.
   void alter(std::string_view schema) const;
 
+  // Moves the records that are past the schema's `keep` to Options::archive_url, and returns how
+  // many. It changes no answer, and is safe to stop at any point or to run twice at once.
+  uint64_t archive() const;
+
   // Lists how rows, views and counts disagree with the records, and why this Redis is unsafe.
   std::vector<std::string> verify() const;
 
@@ -106,7 +110,7 @@ class Collection {
   void keep_warm(const Query& query) const;
 
   // A handle through which records that do not match `filter` cannot be seen, counted, changed or
-  // created. It refuses alter, verify and repair.
+  // created. It refuses alter, archive, verify and repair.
   Collection restricted_to(std::string_view filter) const;
 
  private:

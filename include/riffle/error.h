@@ -22,7 +22,7 @@ enum class ErrorCode {
   forbidden,            // The write would touch a record outside the handle's restriction.
   conflict,             // The collection exists with another schema, or is being altered.
   precondition_failed,  // The record is not as the Precondition says.
-  unavailable,          // Redis did not answer in time, or refused us. Nothing was written.
+  unavailable,          // Redis or the archive did not answer, or refused. Nothing was written.
   outcome_unknown,      // Some or all of the write may have happened.
   redis_full,           // Redis is out of memory, and refused the write.
   unsafe_redis,         // Redis may evict records, so nothing was written.

@@ -49,6 +49,12 @@ struct Options {
 
   // How many scans of one collection this process runs at once.
   unsigned max_scans = 4;
+
+  // The mysql:// or postgres:// database for collections whose schema has `archive`.
+  std::string archive_url{};
+
+  // How long Redis keeps what that database answered. 0 turns this cache off.
+  std::chrono::milliseconds backfill_ttl = std::chrono::minutes(10);
 };
 
 }  // namespace riffle

@@ -20,7 +20,9 @@ struct Facet {
 
 struct Explanation {
   std::string engine;  // "local" or "redis".
-  std::string source;  // "index", "view", "result set", "scan" or "page cache".
+
+  // "index", "view", "result set", "scan", "page cache", "archive" or "backfill".
+  std::string source;
   std::string plan;
   uint64_t round_trips = 0;
   std::chrono::nanoseconds time{};

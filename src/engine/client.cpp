@@ -6,6 +6,7 @@
 #include <map>
 #include <mutex>
 
+#include "archive/upkeep.h"
 #include "engine/collection_state.h"
 #include "model/text.h"
 #include "store/catalog.h"
@@ -16,8 +17,10 @@ namespace riffle {
 class Client::State {
  public:
   State(std::string_view url, const Options& options)
-      : catalog_(std::make_shared<store::Catalog>(url, options)) {}
+      : catalog_(std::make_shared<store::Catalog>(url, options)),
+        database_(std::make_shared<archive::Database>(options)) {}
 
+  archive::Database& database() const { return *database_; }
   const std::shared_ptr<store::Catalog>& catalog() const { return catalog_; }
 
   std::shared_ptr<engine::CollectionState> collection(std::string_view name) {
@@ -28,7 +31,7 @@ class Client::State {
     std::erase_if(collections_, [](const auto& entry) {
       return entry.second.use_count() == 1 && !entry.second->cached();
     });
-    auto state = std::make_shared<engine::CollectionState>(catalog_, std::string(name));
+    auto state = std::make_shared<engine::CollectionState>(catalog_, database_, std::string(name));
     return collections_.emplace(name, std::move(state)).first->second;
   }
 
@@ -42,6 +45,7 @@ class Client::State {
 
  private:
   std::shared_ptr<store::Catalog> catalog_;
+  std::shared_ptr<archive::Database> database_;
   std::mutex mutex_;
   std::map<std::string, std::shared_ptr<engine::CollectionState>, std::less<>> collections_;
 };
@@ -66,7 +70,13 @@ Collection Client::collection(std::string_view name) const {
 void Client::drop(std::string_view name) const {
   store::Catalog& catalog = *state_->catalog();
   redis::Call call = catalog.begin_call();
-  const store::Definition dropped = catalog.drop(name, call);
+  archive::Database& database = state_->database();
+  if (const std::optional<store::Definition> found = catalog.find(name, call)) {
+    archive::check_can_drop(catalog.open(*found), database, call);
+  }
+  const store::Definition dropped = catalog.drop(name, call, [&](const store::Definition& marked) {
+    archive::drop(catalog.open(marked), database, call);
+  });
   state_->collection(name)->forget();
   remote::Engine(std::make_shared<store::Store>(catalog.open(dropped))).delete_result_sets(call);
 }

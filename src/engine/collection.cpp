@@ -2,6 +2,8 @@
 
 #include "riffle/collection.h"
 
+#include "archive/sweep.h"
+#include "archive/upkeep.h"
 #include "engine/collection_state.h"
 #include "model/json.h"
 #include "model/text.h"
@@ -24,7 +26,7 @@ void replace_generation(engine::CollectionState& state, const Rebuild& rebuild) 
   redis::Call call = state.catalog().begin_call();
   const std::shared_ptr<engine::Backend> before = state.reload(call);
   try {
-    rebuild();
+    rebuild(*before);
   } catch (const store::ShardMismatch& mismatch) {
     throw state.damaged(mismatch);
   }
@@ -54,10 +56,12 @@ Description Collection::describe() const {
   state_->reload(call);
   return state_->with_backend(call, [&](engine::Backend& backend) {
     const std::optional<store::Generation>& next = backend.store->definition().next;
+    const auto counts = restrictions_.empty() ? backend.store->count(call) : store::Store::Counts();
     return Description{
         .name = name(),
         .schema = backend.schema().json(),
-        .count = restrictions_.empty() ? backend.store->count(call) : query({.limit = 0}).total,
+        .count =
+            restrictions_.empty() ? counts.in_redis + counts.archived : query({.limit = 0}).total,
         .next_schema = next ? std::optional(next->schema->json()) : std::nullopt,
     };
   });
@@ -65,13 +69,44 @@ Description Collection::describe() const {
 
 void Collection::alter(std::string_view schema) const {
   require_unrestricted(restrictions_);
-  replace_generation(*state_,
-                     [&] { store::alter(state_->catalog(), name(), Schema::parse(schema)); });
+  replace_generation(*state_, [&](const engine::Backend& before) {
+    Schema next = Schema::parse(schema);
+    if (before.archive) archive::check_can_alter(*before.archive, next);
+    store::alter(state_->catalog(), name(), std::move(next), [&](const store::Store& store) {
+      if (store.schema().archive()) archive::build_next_tables({store, *before.database});
+    });
+  });
 }
 
 void Collection::repair() const {
   require_unrestricted(restrictions_);
-  replace_generation(*state_, [&] { store::repair(state_->catalog(), name()); });
+  replace_generation(*state_, [&](const engine::Backend& before) {
+    if (before.archive) archive::restore_lost_tiers(*before.archive);
+    store::repair(state_->catalog(), name(), [&](const store::Store& store) {
+      if (!store.schema().archive()) return;
+      archive::recount({store, *before.database});
+      archive::build_next_tables({store, *before.database});
+    });
+  });
+}
+
+uint64_t Collection::archive() const {
+  require_unrestricted(restrictions_);
+  for (uint64_t moved = 0;;) {
+    redis::Call call = state_->catalog().begin_call();
+    const std::shared_ptr<engine::Backend> backend = state_->reload(call);
+    if (!backend->archive) {
+      throw Error(ErrorCode::invalid_request,
+                  "the schema of " + excerpt(name()) + R"( has no "archive")");
+    }
+    try {
+      archive::sweep(*backend->archive, moved);
+      return moved;
+    } catch (const store::ShardMismatch& mismatch) {
+      call = state_->catalog().begin_call();
+      state_->replacement(*backend, mismatch, call);
+    }
+  }
 }
 
 std::vector<std::string> Collection::verify() const {
@@ -80,6 +115,7 @@ std::vector<std::string> Collection::verify() const {
     redis::Call call = state_->catalog().begin_call();
     const std::shared_ptr<engine::Backend> backend = state_->reload(call);
     std::vector<std::string> problems = store::verify(*backend->store);
+    if (problems.empty() && backend->archive) problems = archive::verify(*backend->archive);
 
     call = state_->catalog().begin_call();
     if (state_->reload(call) != backend) continue;  // An alter moved the keys meanwhile.

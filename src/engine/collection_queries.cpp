@@ -57,11 +57,9 @@ Page Collection::query(const Query& query) const {
   return state_->with_backend(call, [&](engine::Backend& backend) {
     const engine::Restriction restriction(restrictions_, backend.schema());
     const Plan plan = bind_query(query, backend.schema(), name(), restriction.filter());
-    std::optional<Answer> answer = backend.local ? backend.local->answer(plan, call) : std::nullopt;
-    const bool is_local = answer.has_value();
-    if (!is_local) answer = backend.remote->answer(plan, call);
-
-    Page page = present(query, plan, std::move(*answer), backend.schema(), name());
+    bool is_local = false;
+    Page page =
+        present(query, plan, backend.answer(plan, call, is_local), backend.schema(), name());
     if (page.explain) {
       page.explain->engine = is_local ? "local" : "redis";
       page.explain->round_trips = call.round_trips;
@@ -86,7 +84,7 @@ std::optional<Record> Collection::get(const Id& id) const {
     engine::Restriction restriction(restrictions_, backend.schema());
     const std::string value = bind_id(id, backend.schema());
     const std::optional<std::string> stored =
-        std::move(backend.store->fetch({&value, 1}, call).front());
+        std::move(backend.fetch({&value, 1}, restriction.filter(), call).front());
     if (!stored) return std::nullopt;
     const auto record = store::StoredRecord::decode(*stored);
     if (!restriction.admits(record.json, record.created)) return std::nullopt;

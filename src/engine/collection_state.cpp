@@ -33,7 +33,8 @@ std::shared_ptr<Backend> CollectionState::reload(redis::Call& call) {
     if (backend_ && backend_->store->definition().to_json() == definition.to_json())
       return backend_;
     if (backend_ != before) continue;  // Another thread's reading may be the later one.
-    auto loaded = std::make_shared<Backend>(catalog_->open(std::move(definition)), before.get());
+    auto loaded =
+        std::make_shared<Backend>(catalog_->open(std::move(definition)), database_, before.get());
     backend_ = loaded;
     lock.unlock();
     if (!before || before->remote != loaded->remote) rewarm(*loaded);

@@ -19,8 +19,9 @@ namespace riffle::engine {
 // has changed: a shard refuses it, or a request does not fit its schema.
 class CollectionState {
  public:
-  CollectionState(std::shared_ptr<store::Catalog> catalog, std::string name)
-      : catalog_(std::move(catalog)), name_(std::move(name)) {}
+  CollectionState(std::shared_ptr<store::Catalog> catalog,
+                  std::shared_ptr<archive::Database> database, std::string name)
+      : catalog_(std::move(catalog)), database_(std::move(database)), name_(std::move(name)) {}
 
   const std::string& name() const { return name_; }
   store::Catalog& catalog() const { return *catalog_; }
@@ -57,6 +58,7 @@ class CollectionState {
   void rewarm(Backend& backend);
 
   std::shared_ptr<store::Catalog> catalog_;
+  std::shared_ptr<archive::Database> database_;
   std::string name_;
   mutable std::mutex mutex_;
   std::shared_ptr<Backend> backend_;

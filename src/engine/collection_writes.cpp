@@ -167,7 +167,7 @@ uint64_t Collection::remove_matching(std::string_view filter, const Params& para
     const engine::Restriction restriction(restrictions_, *schema);
     plan = bind_query({.filter = std::string(filter), .params = params}, *schema, name(),
                       restriction.filter());
-    return backend.remote->all_keys(plan, call);
+    return backend.all_keys(plan, call);
   });
 
   const engine::BulkWrite bulk{

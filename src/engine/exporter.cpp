@@ -20,7 +20,7 @@ Exporter::Exporter(std::shared_ptr<CollectionState> state, const Query& query,
     const Restriction restriction(restrictions, backend.schema());
     store_ = backend.store;
     plan_ = bind_query(whole, backend.schema(), state_->name(), restriction.filter());
-    keys_ = backend.remote->all_keys(plan_, call);
+    keys_ = backend.all_keys(plan_, call);
   });
 }
 
@@ -62,7 +62,10 @@ std::vector<std::optional<std::string>> Exporter::fetch(std::span<const std::str
     if (backend.store->definition().epoch != store_->definition().epoch) {
       throw Error(ErrorCode::unknown_collection, "the collection was dropped during the export");
     }
-    std::vector<std::optional<std::string>> stored = backend.store->fetch(ids, call);
+    const Filter everything;
+    const bool is_same_schema = backend.store->generation() == store_->generation();
+    std::vector<std::optional<std::string>> stored =
+        backend.fetch(ids, is_same_schema ? plan_.filter : everything, call);
     // A missing record was either deleted or lost, and the shards' counts tell which.
     if (std::count(stored.begin(), stored.end(), std::nullopt) > 0) backend.store->count(call);
     return stored;

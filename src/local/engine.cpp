@@ -54,6 +54,7 @@ class Engine::State {
 
  private:
   std::optional<Answer> complete(Draft draft, const Replica& replica, redis::Call& call) const {
+    draft.answer.tiers = store::tiers_at(replica.positions);
     if (draft.missing_ids.empty()) {
       return std::move(draft.answer);
     }

@@ -33,7 +33,7 @@ uint64_t count_records(const store::Store& store, const std::stop_token& stop) {
     throw_if_stopped(stop);
     redis::Call call = brief_call(store);
     try {
-      return store.count(call);
+      return store.count(call).in_redis;
     } catch (const Error&) {
       if (!call.expired() || whole.expired()) {
         throw;

@@ -113,6 +113,12 @@ std::string Schema::to_json(const std::vector<Column>& order) const {
   if (time_zone_name_ != "UTC") append_quoted(schema.member("timezone"), time_zone_name_);
   if (max_offset_) schema.member("max_offset") += std::to_string(*max_offset_);
   if (version_) append_quoted(schema.member("version"), field(*version_).name);
+  if (archive_) {
+    ObjectWriter archive(schema.member("archive"));
+    append_quoted(archive.member("field"), field(archive_->column).name);
+    append_quoted(archive.member("keep"), keep_text_);
+    archive.close();
+  }
   schema.close();
   return json;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -42,6 +43,12 @@ struct View {
   Sort sort;
 };
 
+// Records whose time in `column` is more than `keep` ago may move to the archive.
+struct ArchiveRule {
+  Column column = kIdColumn;
+  std::chrono::seconds keep{};
+};
+
 // Immutable once parsed.
 class Schema {
  public:
@@ -80,6 +87,8 @@ class Schema {
   // The int or timestamp field by which the source system orders its writes to one record.
   std::optional<Column> version() const { return version_; }
 
+  const std::optional<ArchiveRule>& archive() const { return archive_; }
+
   // Whether records mean the same under both, whatever the order of the fields.
   bool same_as(const Schema& other) const;
 
@@ -102,6 +111,8 @@ class Schema {
   TimeZone time_zone_;
   std::optional<uint64_t> max_offset_;
   std::optional<Column> version_;
+  std::optional<ArchiveRule> archive_;
+  std::string keep_text_;
 };
 
 }  // namespace riffle

@@ -13,13 +13,16 @@ namespace riffle {
 class SchemaParser {
  public:
   explicit SchemaParser(const Json& json)
-      : members_(json, "a schema",
-                 {"id", "fields", "views", "shards", "timezone", "max_offset", "version"}, kCode) {}
+      : members_(
+            json, "a schema",
+            {"id", "fields", "views", "shards", "timezone", "max_offset", "version", "archive"},
+            kCode) {}
 
   Schema parse() && {
     read_fields();
     read_settings();
     read_version();
+    if (const Json* archive = members_.any("archive")) read_archive(*archive);
     const std::span<const Json> views = members_.array("views");
     require_at_most(views.size(), limits::kViews, "views");
     for (const Json& view : views) schema_.views_.push_back(read_view(view));
@@ -126,6 +129,29 @@ class SchemaParser {
                                      excerpt(*name)));
     }
     schema_.version_ = column;
+  }
+
+  void read_archive(const Json& json) {
+    const Members members(json, "\"archive\"", {"field", "keep"}, kCode);
+    const std::optional<std::string_view> name = members.string("field");
+    const std::optional<std::string_view> keep = members.string("keep");
+    if (!name || !keep) throw Error(kCode, R"("archive" needs "field" and "keep")");
+    const std::optional<Column> column = schema_.find(*name);
+    if (!column) throw Error(kCode, "the archive is by an " + schema_.unknown_field(*name));
+    if (schema_.field(*column).type != Type::timestamp || schema_.field(*column).is_list) {
+      throw Error(kCode, fmt::format("the archive's field {} must be a timestamp", excerpt(*name)));
+    }
+
+    constexpr int64_t kLongestKeep = 1000 * 365 * int64_t{86'400};
+    for (const auto& [unit, seconds] : {std::pair('s', 1), {'m', 60}, {'h', 3600}, {'d', 86'400}}) {
+      if (!keep->ends_with(unit)) continue;
+      const int64_t count = parse_integer(keep->substr(0, keep->size() - 1)).value_or(-1);
+      if (count < 0 || count > kLongestKeep / seconds) break;
+      schema_.archive_ = {*column, std::chrono::seconds(count * seconds)};
+      schema_.keep_text_ = *keep;
+      return;
+    }
+    members.refuse(*members.any("keep"), "a whole number and s, m, h or d, such as \"90d\"");
   }
 
   View read_view(const Json& json) const {

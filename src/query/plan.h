@@ -10,6 +10,7 @@
 
 #include "model/schema.h"
 #include "query/filter.h"
+#include "query/tier.h"
 
 namespace riffle {
 
@@ -74,6 +75,8 @@ struct Answer {
 
   // For each FacetPlan: most frequent first, ties by value, cut to its limit.
   std::vector<std::vector<ValueCount>> facets;
+
+  Tiers tiers;  // What the archive held at that snapshot.
 
   std::string source;  // As Explanation::source.
   std::string steps;   // As Explanation::plan. Only needed if the plan says `explain`.

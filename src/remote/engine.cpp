@@ -51,10 +51,11 @@ class Engine::State {
     if (is_behind || age > std::min(kRefreshAge, plan.max_staleness / 2)) {
       refresh_in_background(plan);
     }
+    snapshot.answer.tiers = store::tiers_at(snapshot.positions);
     return std::move(snapshot.answer);
   }
 
-  std::vector<std::string> all_keys(const Plan& plan, redis::Call& call) {
+  AllKeys all_keys(const Plan& plan, redis::Call& call) {
     Matches found = scanner_.scan(without_page(plan), call).matches;
     std::ranges::sort(found.entries, {}, &Match::key);
     std::vector<std::string> keys;
@@ -62,7 +63,7 @@ class Engine::State {
     for (const Match& match : found.entries) {
       keys.emplace_back(match.key);
     }
-    return keys;
+    return {std::move(keys), store::tiers_at(found.positions)};
   }
 
   void keep_warm(const Plan& plan, redis::Call& call) { warmer_.add(without_page(plan), call); }
@@ -155,7 +156,7 @@ Answer Engine::answer(const Plan& plan, redis::Call& call) {
   return state_->answer(plan, call);
 }
 
-std::vector<std::string> Engine::all_keys(const Plan& plan, redis::Call& call) {
+Engine::AllKeys Engine::all_keys(const Plan& plan, redis::Call& call) {
   return state_->all_keys(plan, call);
 }
 

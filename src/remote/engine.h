@@ -29,7 +29,11 @@ class Engine {
   Answer answer(const Plan& plan, redis::Call& call);
 
   // The order keys of all the plan's matches, sorted, from one scan. Keeps no result set.
-  std::vector<std::string> all_keys(const Plan& plan, redis::Call& call);
+  struct AllKeys {
+    std::vector<std::string> keys;
+    Tiers tiers;  // As Answer::tiers.
+  };
+  AllKeys all_keys(const Plan& plan, redis::Call& call);
 
   // Builds the plan's result set now, and keeps it current for as long as the engine lives.
   void keep_warm(const Plan& plan, redis::Call& call);

@@ -170,7 +170,7 @@ void ResultSet::add_step(redis::Pipeline& pipeline, Edit& edit) const {
       .optional()
       .arg(edit.sentinel)
       .arg(sentinel)
-      .arg(is_last ? edit.goal.to_string() : "")
+      .arg(is_last ? edit.goal.stream_id() : "")
       .arg(store_.options().result_set_ttl.count())
       .arg(removals.size());
   std::string member(1, kMatch);

@@ -35,7 +35,7 @@ std::optional<NarrowingView> view_worth_walking(const Filter& filter, const stor
     return std::nullopt;
   }
   std::optional<NarrowingView> narrowest;
-  uint64_t most_members = store.count(call) / kRowsPerRecord;
+  uint64_t most_members = store.count(call).in_redis / kRowsPerRecord;
   for (NarrowingView& view : views) {
     const uint64_t members = count_members(view.slice, store, call);
     if (members <= most_members) {

@@ -27,7 +27,8 @@ namespace {
 
 class Alteration {
  public:
-  Alteration(Catalog& catalog, std::string_view name) : catalog_(catalog) {
+  Alteration(Catalog& catalog, std::string_view name, const BuildElsewhere& build)
+      : catalog_(catalog), build_elsewhere_(build) {
     redis::Call call = catalog.begin_call();
     catalog.require_safe(call);
     store_.emplace(catalog.open(catalog.get(name, call)));
@@ -127,6 +128,12 @@ class Alteration {
         backfill(shard);
       }
     }
+    try {
+      build_elsewhere_(*store_);
+    } catch (const Error& error) {
+      if (error.code() == ErrorCode::invalid_schema) abandon();
+      throw;
+    }
     conclude(*store_->definition().next, store_->definition().current);
   }
 
@@ -182,13 +189,14 @@ class Alteration {
   }
 
   Catalog& catalog_;
+  const BuildElsewhere& build_elsewhere_;
   std::optional<Store> store_;
 };
 
 }  // namespace
 
-void alter(Catalog& catalog, std::string_view name, Schema schema) {
-  Alteration alteration(catalog, name);
+void alter(Catalog& catalog, std::string_view name, Schema schema, const BuildElsewhere& build) {
+  Alteration alteration(catalog, name, build);
   try {
     alteration.alter(std::move(schema));
   } catch (const ShardMismatch& mismatch) {
@@ -196,8 +204,8 @@ void alter(Catalog& catalog, std::string_view name, Schema schema) {
   }
 }
 
-void repair(Catalog& catalog, std::string_view name) {
-  Alteration alteration(catalog, name);
+void repair(Catalog& catalog, std::string_view name, const BuildElsewhere& build) {
+  Alteration alteration(catalog, name, build);
   try {
     alteration.repair();
   } catch (const ShardMismatch& mismatch) {

@@ -92,24 +92,27 @@ Definition Catalog::get_or_create(std::string_view name, Schema schema, redis::C
 
 // The entry is marked first and removed last, so a crash leaves neither a part of a collection in
 // view nor keys that nothing names.
-Definition Catalog::drop(std::string_view name, redis::Call& call) const {
+Definition Catalog::drop(std::string_view name, redis::Call& call,
+                         const DropElsewhere& drop_elsewhere) const {
   while (true) {
     const std::optional<Definition> definition = find(name, call);
     if (!definition) throw unknown_collection(name);
     Definition marked = *definition;
     marked.dropping = true;
     if (!replace(&*definition, &marked, call)) continue;
-    finish_drop(marked, call);
+    finish_drop(marked, call, drop_elsewhere);
     return marked;
   }
 }
 
-void Catalog::finish_drop(const Definition& definition, redis::Call& call) const {
+void Catalog::finish_drop(const Definition& definition, redis::Call& call,
+                          const DropElsewhere& drop_elsewhere) const {
   try {
     delete_shards(open(definition), call);
+    if (drop_elsewhere) drop_elsewhere(definition);
   } catch (const Error& error) {
     throw Error(ErrorCode::outcome_unknown,
-                fmt::format("{} is dropped, but not all its keys are deleted; drop it again: {}",
+                fmt::format("{} is dropped, but not all its data is deleted; drop it again: {}",
                             excerpt(definition.name), error.what()));
   }
   replace(&definition, nullptr, call);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -28,6 +29,8 @@ class Catalog {
   // Throws `unsafe_redis` if Redis may evict records.
   void require_safe(redis::Call& call) { eviction_guard_.require_safe(*redis_, call); }
 
+  std::optional<Definition> find(std::string_view name, redis::Call& call) const;
+
   // Throws `unknown_collection`, also for one that is being dropped.
   Definition get(std::string_view name, redis::Call& call) const;
 
@@ -40,14 +43,17 @@ class Catalog {
   Definition get_or_create(std::string_view name, Schema schema, redis::Call& call);
 
   // Returns what it dropped. Also finishes a drop that was cut short. Throws `unknown_collection`.
-  Definition drop(std::string_view name, redis::Call& call) const;
+  // `drop_elsewhere` deletes what is outside Redis, after the shards and before the entry.
+  using DropElsewhere = std::function<void(const Definition& definition)>;
+  Definition drop(std::string_view name, redis::Call& call,
+                  const DropElsewhere& drop_elsewhere = {}) const;
 
   // Replaces the entry if it is still `expected`, and returns whether it did. Null is no entry.
   bool replace(const Definition* expected, const Definition* replacement, redis::Call& call) const;
 
  private:
-  std::optional<Definition> find(std::string_view name, redis::Call& call) const;
-  void finish_drop(const Definition& definition, redis::Call& call) const;
+  void finish_drop(const Definition& definition, redis::Call& call,
+                   const DropElsewhere& drop_elsewhere = {}) const;
 
   Options options_;
   std::shared_ptr<redis::Client> redis_;

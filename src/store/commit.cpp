@@ -28,8 +28,9 @@ void call_allocate(redis::Pipeline& pipeline, const Store& store, size_t count) 
 
 class Commit {
  public:
-  Commit(const Store& store, std::span<Write* const> writes, redis::Call& call)
-      : store_(store), writes_(writes), call_(call), shards_(store.shards()) {
+  Commit(const Store& store, std::span<Write* const> writes, redis::Call& call,
+         const Recall& recall)
+      : store_(store), writes_(writes), call_(call), recall_(recall), shards_(store.shards()) {
     if (store.schema().version()) versions_.emplace(store.schema());
     boost::unordered_flat_map<std::string_view, Chain*> by_id;
     by_id.reserve(writes.size());
@@ -61,6 +62,12 @@ class Commit {
     bool has_work() const { return !waiting.empty(); }
   };
 
+  struct Reading {
+    size_t shard;
+    ShardRead read;
+    const redis::Reply* tombstones;
+  };
+
   // A batch for the first `chains` of its shard.
   struct Attempt {
     size_t shard;
@@ -75,18 +82,18 @@ class Commit {
                   "timed out writing to Redis at " + store_.redis().address());
     }
     const redis::Replies replies = read();
-    std::vector<Attempt> attempts;
-    redis::Pipeline pipeline;
+    std::vector<Reading> readings;
     const redis::Reply* reply = replies.begin();
     for (size_t shard = 0; shard < shards_.size(); ++shard) {
       if (!shards_[shard].has_work()) continue;
-      const ShardRead read(*reply++);
-      const redis::Reply* tombstones = versions_ ? &checked(*reply++) : nullptr;
-      if (read.revision > store_.definition().revision)
-        throw ShardMismatch("the schema has changed");
-      if (read.revision < store_.definition().revision)
-        return advance_lagging_shards(store_, call_);
+      readings.push_back({shard, ShardRead(*reply++), versions_ ? &checked(*reply++) : nullptr});
+      if (!is_at_revision(store_, readings.back().read, call_)) return;
+    }
+    if (recall_ && recall_archived(readings)) return;
 
+    std::vector<Attempt> attempts;
+    redis::Pipeline pipeline;
+    for (const auto& [shard, read, tombstones] : readings) {
       Attempt attempt{shard, read.head, ShardBatch(store_, shard, read)};
       for (; attempt.chains < read.records.size() && !attempt.batch.is_full(); ++attempt.chains) {
         const redis::Reply& record = read.records[attempt.chains];
@@ -121,6 +128,35 @@ class Commit {
     for (size_t i = 0; i < std::min(shard.waiting.size(), shard.batch_limit); ++i) {
       pipeline.arg(writes_[shard.waiting[i].front()]->id);
     }
+  }
+
+  // Only a record in Redis can be written to. Returns whether the round must start again.
+  bool recall_archived(const std::vector<Reading>& readings) {
+    std::vector<std::string> missing;
+    Tiers tiers(shards_.size());
+    for (const auto& [shard, read, tombstones] : readings) {
+      for (size_t i = 0; i < read.records.size(); ++i) {
+        const std::string& id = writes_[shards_[shard].waiting[i].front()]->id;
+        if (read.records[i].is_nil() && may_be_archived(id, store_.schema(), read.head.tier)) {
+          missing.push_back(id);
+          tiers[shard] = read.head.tier;
+        }
+      }
+    }
+    try {
+      return !missing.empty() && recall_(missing, std::move(tiers), call_);
+    } catch (const Error&) {
+      // The other writes do not need the database.
+      for (const std::string& id : missing) fail_writes_to(id);
+      return true;
+    }
+  }
+
+  void fail_writes_to(const std::string& id) {
+    Shard& shard = shards_[store_.shard_of(id)];
+    const auto is_its = [&](const Chain& chain) { return writes_[chain.front()]->id == id; };
+    std::iter_swap(shard.waiting.begin(), std::ranges::find_if(shard.waiting, is_its));
+    fail(shard, 1);
   }
 
   // Plays the chain's writes over the record as it was read, and adds their net change.
@@ -222,6 +258,7 @@ class Commit {
   const Store& store_;
   std::span<Write* const> writes_;
   redis::Call& call_;
+  const Recall& recall_;
   std::vector<Shard> shards_;
   std::optional<SourceVersions> versions_;
   bool may_insert_ = false;
@@ -231,8 +268,9 @@ class Commit {
 
 }  // namespace
 
-void commit(const Store& store, std::span<Write* const> writes, redis::Call& call) {
-  Commit(store, writes, call).run();
+void commit(const Store& store, std::span<Write* const> writes, redis::Call& call,
+            const Recall& recall) {
+  Commit(store, writes, call, recall).run();
 }
 
 int64_t allocate(const Store& store, size_t count, redis::Call& call) {

@@ -8,7 +8,8 @@ local is_intact = refusal(4) == nil
 local records = redis.call('HLEN', KEYS[4]) - redis.call('HEXISTS', KEYS[4], '\255')
 is_intact = is_intact and tonumber(redis.call('HGET', KEYS[1], 'count')) == records
 
-redis.call('HSET', KEYS[4], '\255', '')
+local tier = redis.call('HGET', KEYS[4], '\255') or tier_of(head() or '')
+redis.call('HSET', KEYS[4], '\255', tier)
 redis.call('HSET', KEYS[1], 'format', ARGV[3], 'revision', ARGV[2], 'generation', ARGV[1],
            'initialized', ARGV[2], 'count', records, 'built', 0, 'backfilled', 0)
 for _, counter in ipairs({'fence', 'placed', 'allocated'}) do
@@ -22,5 +23,5 @@ local rows = tonumber(ARGV[6])
 redis.call('UNLINK', unpack(KEYS, rows))
 redis.call('ZADD', KEYS[rows], -1, '')
 for i = rows + 1, #KEYS do redis.call('ZADD', KEYS[i], 0, '') end
-append_log(head() or '0-0', '', ARGV[4], ARGV[5])
+append_log(head() or '0-0', '', ARGV[4], ARGV[5], tier)
 return 1

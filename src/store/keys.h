@@ -10,7 +10,8 @@
 
 namespace riffle::store {
 
-// The field of a shard's records that is no id. It keeps the key in being.
+// The field of a shard's records that is no id. It keeps the key in being, and a copy of the
+// shard's tier for a repair.
 inline constexpr std::string_view kNoId = "\xFF";
 
 // Throws `invalid_request` unless `name` can name a collection or a feed.

@@ -2,7 +2,9 @@
 
 #include <fmt/core.h>
 
-#include "model/value.h"
+#include <algorithm>
+#include <charconv>
+
 #include "store/little_endian.h"
 
 namespace riffle::store {
@@ -19,16 +21,35 @@ std::optional<StoredRecord> take_record(std::string_view& body) {
 
 }  // namespace
 
-Position Position::parse(std::string_view text) {
-  const size_t dash = text.find('-');
-  const std::optional<int64_t> offset = parse_integer(text.substr(0, dash));
-  const std::optional<int64_t> nonce = parse_integer(text.substr(dash + 1));
-  if (!offset || !nonce) throw Error(ErrorCode::data_loss, "a log position is damaged");
-  return {static_cast<uint64_t>(*offset), static_cast<uint64_t>(*nonce)};
+std::string tier_text(const Tier& tier) {
+  if (tier.stamp == 0) return "";
+  return fmt::format(" {} {} {} {}", tier.stamp, tier.count, tier.newest, tier.highest_id);
 }
 
-std::string Position::to_string() const {
+Position Position::parse(std::string_view text) {
+  const auto take = [&text](auto& number) {
+    const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
+    if (error != std::errc()) throw Error(ErrorCode::data_loss, "a log position is damaged");
+    text.remove_prefix(std::min<size_t>(end - text.begin() + 1, text.size()));
+  };
+  Position position;
+  take(position.offset);
+  take(position.nonce);
+  if (text.empty()) return position;
+  Tier& tier = position.tier;
+  for (int64_t* number : {&tier.stamp, &tier.count, &tier.newest, &tier.highest_id}) take(*number);
+  return position;
+}
+
+std::string Position::stream_id() const {
   return fmt::format("{}-{}", offset, nonce);
+}
+
+Tiers tiers_at(const Positions& positions) {
+  const auto has_moved = [](const Position& position) { return position.tier.stamp != 0; };
+  Tiers tiers(std::ranges::any_of(positions, has_moved) ? positions.size() : 0);
+  for (size_t shard = 0; shard < tiers.size(); ++shard) tiers[shard] = positions[shard].tier;
+  return tiers;
 }
 
 void append_change(std::string& body, std::string_view id, std::string_view before,

@@ -9,9 +9,13 @@
 #include <string_view>
 #include <vector>
 
+#include "query/tier.h"
 #include "store/stored_record.h"
 
 namespace riffle::store {
+
+// Each of its numbers after a space, or nothing before the shard's first move.
+std::string tier_text(const Tier& tier);
 
 // A point in one shard's history, and the stream id `offset-nonce` of the log entry that ends
 // there. Equal positions mean equal contents, even across a restore or a failover.
@@ -19,13 +23,22 @@ struct Position {
   uint64_t offset = 0;  // The bytes logged so far.
   uint64_t nonce = 0;
 
-  static Position parse(std::string_view text);
-  std::string to_string() const;
+  // The shard's head also holds its tier, so whoever reads Redis learns at no cost which archived
+  // records go with what was read. A position parsed from a stream id lacks it.
+  Tier tier{};
 
-  bool operator==(const Position&) const = default;
+  static Position parse(std::string_view text);
+  std::string stream_id() const;
+  std::string to_string() const { return stream_id() + tier_text(tier); }
+
+  bool operator==(const Position& other) const {
+    return offset == other.offset && nonce == other.nonce;
+  }
 };
 
 using Positions = std::vector<Position>;  // By shard.
+
+Tiers tiers_at(const Positions& positions);
 
 // An insert has no `before`, and a delete no `after`. These are views.
 struct Change {

@@ -7,7 +7,6 @@
 #include "fence.lua.h"
 
 namespace riffle::store {
-namespace {
 
 // Sent as a write, so that waiting for replicas also covers the write in doubt.
 Position raise_fence(const Store& store, size_t shard, redis::Call& call) {
@@ -22,8 +21,6 @@ Position raise_fence(const Store& store, size_t shard, redis::Call& call) {
     if (call.expired()) throw Error(ErrorCode::unavailable, "it timed out");
   }
 }
-
-}  // namespace
 
 // The write may still be on its way, so a look at the log alone would prove nothing. Raising the
 // shard's fence first makes it fail if it comes later; then the log has it or it never happens.

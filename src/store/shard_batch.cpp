@@ -98,6 +98,7 @@ void ShardBatch::append_to(redis::Pipeline& pipeline) const {
   append_pairs(pipeline, tombstones_);
   for (const DerivedChanges& changes : touched) changes.append_arguments(pipeline);
   pipeline.arg(log_body_).arg(nonce_).arg(store_.shard_log_bytes());
+  if (tier_) pipeline.arg(tier_text(*tier_));
 }
 
 void ShardBatch::expect(std::string_view id, uint64_t version) {

@@ -35,6 +35,9 @@ class ShardBatch {
   // Makes it depend on the id's record, of which `version` is 0 if there is none.
   void expect(std::string_view id, uint64_t version);
 
+  // Makes the batch the commit of a move to or from the archive.
+  void change_tier(const Tier& tier) { tier_ = tier; }
+
   bool empty() const { return ids_.empty(); }
   bool is_full() const;
 
@@ -63,6 +66,7 @@ class ShardBatch {
   uint64_t placed_bytes_ = 0;
   size_t bytes_ = 0;
   std::string log_body_;
+  std::optional<Tier> tier_;
   std::string row_;  // Scratch.
 
   // The current generation, then the next if there is one.

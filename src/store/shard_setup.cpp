@@ -52,14 +52,17 @@ void advance_shards(const Store& store, redis::Call& call) {
   });
 }
 
-void advance_lagging_shards(const Store& store, redis::Call& call) {
+bool is_at_revision(const Store& store, const ShardRead& read, redis::Call& call) {
+  if (read.revision == store.definition().revision) return true;
   redis::Pipeline pipeline;
   pipeline.command("HGET", catalog_key(store.options().prefix)).arg(store.definition().name);
   const redis::Replies replies = store.redis().read(pipeline, call);
-  if (replies[0].is_nil() || replies[0].string() != store.definition().to_json()) {
+  if (read.revision > store.definition().revision || replies[0].is_nil() ||
+      replies[0].string() != store.definition().to_json()) {
     throw ShardMismatch("the schema has changed");
   }
   advance_shards(store, call);
+  return false;
 }
 
 void delete_retired_generation(const Store& store, redis::Call& call) {

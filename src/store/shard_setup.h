@@ -13,9 +13,9 @@ void initialize_shards(const Store& store, redis::Call& call);
 // From here on, a shard refuses writers with an older revision, and keeps the next generation.
 void advance_shards(const Store& store, redis::Call& call);
 
-// The same for a writer that finds a shard behind it. Redis may instead have lost the writer's
-// definition, so this throws ShardMismatch unless the catalog still holds it.
-void advance_lagging_shards(const Store& store, redis::Call& call);
+// Whether the shard that was read follows the store's definition. If it lags, it is advanced, to be
+// read again. Throws ShardMismatch if it is ahead, or if Redis has lost that definition.
+bool is_at_revision(const Store& store, const ShardRead& read, redis::Call& call);
 
 void delete_retired_generation(const Store& store, redis::Call& call);
 

@@ -138,7 +138,7 @@ void Store::read_log_entries(Positions from, const Positions& to, redis::Call& c
       if (from[shard] == to[shard]) continue;
       if (from[shard].offset >= to[shard].offset) throw LogGap();
       pipeline.command("XRANGE", keys_.log(shard))
-          .arg(fmt::format("({}", from[shard].to_string()))
+          .arg(fmt::format("({}", from[shard].stream_id()))
           .arg(std::min(to[shard].offset, from[shard].offset + kBytesPerRead))
           .arg("COUNT")
           .arg(kEntriesPerRead);
@@ -234,22 +234,23 @@ void Store::read_records(std::span<const std::string> ids, redis::Call& call,
   }
 }
 
-uint64_t Store::count(redis::Call& call) const {
+Store::Counts Store::count(redis::Call& call) const {
   static const redis::Script kCount = shard_script(embedded::count_lua);
   redis::Pipeline pipeline;
   for (size_t shard = 0; shard < shards(); ++shard) {
     call_script(pipeline, kCount, shard, {keys_.records(shard)});
   }
-  uint64_t count = 0;
+  Counts counts;
   for (const redis::Reply& reply : redis_->read(pipeline, call)) {
     const int64_t expected = checked(reply)[0].integer();
     if (reply[1].integer() != expected) {
       throw ShardMismatch(
           fmt::format("a shard holds {} records and should hold {}", reply[1].integer(), expected));
     }
-    count += expected;
+    counts.in_redis += expected;
+    counts.archived += Position::parse(reply[2].string()).tier.count;
   }
-  return count;
+  return counts;
 }
 
 }  // namespace riffle::store

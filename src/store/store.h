@@ -104,20 +104,25 @@ class Store {
                                                       const Positions& positions,
                                                       redis::Call& call) const;
 
-  // Starts a read of some of a shard's records. Add the ids, and parse the reply with ShardRead.
-  redis::Pipeline& call_read(redis::Pipeline& pipeline, size_t shard) const;
-
-  uint64_t count(redis::Call& call) const;
-
-  // How much of the log each shard keeps.
-  uint64_t shard_log_bytes() const { return options_.log_bytes / shards(); }
-
- private:
+  // Visits each id's record, or nil, with where its shard's log stood when it was read.
   using RecordVisitor =
       std::function<void(size_t index, const redis::Reply& record, Position read_at)>;
   void read_records(std::span<const std::string> ids, redis::Call& call,
                     const RecordVisitor& visit) const;
 
+  // Starts a read of some of a shard's records. Add the ids, and parse the reply with ShardRead.
+  redis::Pipeline& call_read(redis::Pipeline& pipeline, size_t shard) const;
+
+  struct Counts {
+    uint64_t in_redis = 0;
+    uint64_t archived = 0;
+  };
+  Counts count(redis::Call& call) const;
+
+  // How much of the log each shard keeps.
+  uint64_t shard_log_bytes() const { return options_.log_bytes / shards(); }
+
+ private:
   std::shared_ptr<redis::Client> redis_;
   Options options_;
   Definition definition_;

@@ -11,6 +11,7 @@
 #include "model/text.h"
 #include "query/order_key.h"
 #include "store/record_walk.h"
+#include "store/row_walk.h"
 
 namespace riffle::store {
 namespace {
@@ -96,24 +97,15 @@ class ShardCheck {
   }
 
   void compare_rows() {
-    constexpr int kChunksPerRead = 64;
-    for (int64_t next = 0;; drain_log()) {
-      redis::Pipeline pipeline;
-      pipeline.command("ZRANGE", keys_[0]).arg(next).arg("+inf").arg("BYSCORE");
-      pipeline.arg("LIMIT").arg(0).arg(kChunksPerRead).arg("WITHSCORES");
-      const redis::Replies replies = ask(pipeline);
-      const std::span<const redis::Reply> pairs = replies[0].checked().array();
-      if (pairs.empty()) return drain_log();
-      for (size_t i = 0; i < pairs.size(); i += 2) {
-        const int64_t chunk = pairs[i + 1].integer();
-        for (std::string_view rows = pairs[i].string(); !rows.empty();) {
-          const std::string_view row = take_piece(rows);
-          if (expected_[0].erase(fmt::format("{}{}", chunk, row)) == 0) {
-            wrong_ids_[0].emplace(row.size() > 2 ? Row(row).id() : row);
-          }
-        }
-        next = chunk + 1;
+    const auto compare = [&](int64_t chunk, std::string_view row) {
+      if (expected_[0].erase(fmt::format("{}{}", chunk, row)) == 0) {
+        wrong_ids_[0].emplace(row.size() > 2 ? Row(row).id() : row);
       }
+    };
+    RowWalk walk(store_, shard_);
+    for (bool more = true; more; drain_log()) {
+      redis::Call call(store_.options().timeout);
+      more = walk.step(call, compare);
     }
   }
 

@@ -31,6 +31,9 @@ local function records_are_as_read(previous)
   local read_at, versions = take(), take()
   local first, last = take_list()
   if read_at == previous then return true end
+  -- After a move, an id that is missing now as then may have been archived in between.
+  if tier_of(read_at) ~= tier_of(previous) then return false end
+  if first > last then return true end
   for i, record in ipairs(redis.call('HMGET', KEYS[4], unpack(ARGV, first, last))) do
     local version = record and string.sub(record, 1, 8) or '\0\0\0\0\0\0\0\0'
     if version ~= string.sub(versions, 8 * i - 7, 8 * i) then return false end
@@ -94,8 +97,9 @@ while key <= #KEYS do
   key = key + 1 + views
 end
 
-local body, nonce, budget = take(), take(), take()
-if body ~= '' or first_tombstone <= last_tombstone then
-  append_log(previous, body, nonce, budget)
+local body, nonce, budget, new_tier = take(), take(), take(), take()
+if new_tier then redis.call('HSET', KEYS[4], '\255', new_tier) end
+if body ~= '' or first_tombstone <= last_tombstone or new_tier then
+  append_log(previous, body, nonce, budget, new_tier)
 end
 return 1

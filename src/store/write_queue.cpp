@@ -38,7 +38,7 @@ void WriteQueue::lead(std::unique_lock<std::mutex>& lock, redis::Call& call) {
         if (write.outcome == Write::Outcome::pending) writes.push_back(&write);
       }
     }
-    commit(store_, writes, call);
+    commit(store_, writes, call, recall_);
   } catch (...) {
     for (const Ticket* ticket : group) {
       for (Write& write : ticket->writes) {

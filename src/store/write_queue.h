@@ -6,6 +6,7 @@
 #include <span>
 
 #include "redis/call.h"
+#include "store/recall.h"
 #include "store/store.h"
 #include "store/write.h"
 
@@ -15,7 +16,7 @@ namespace riffle::store {
 // round trips and never conflict with each other. Thread-safe. The store must outlive it.
 class WriteQueue {
  public:
-  explicit WriteQueue(const Store& store) : store_(store) {}
+  WriteQueue(const Store& store, Recall recall) : store_(store), recall_(std::move(recall)) {}
 
   // Gives each pending write its outcome, as commit() does. Throws `unavailable`, having written
   // nothing, if its turn does not come in time.
@@ -32,6 +33,7 @@ class WriteQueue {
   void lead(std::unique_lock<std::mutex>& lock, redis::Call& call);
 
   const Store& store_;
+  Recall recall_;
   std::mutex mutex_;
   std::list<Ticket*> waiting_;
   bool has_leader_ = false;

@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <ctime>
 #include <optional>
 
 #include <nlohmann/json.hpp>
@@ -40,6 +41,10 @@ class ModelCheck {
       });
       if (fields_.back().name.starts_with("nested")) fields_.back().name += ".x";
     }
+    if (subject.archives()) {
+      archive_field_ = dice_.one_in(4) ? "_created" : "at";
+      fields_.push_back({"at", "timestamp"});
+    }
     shards_ = dice_.pick<int>({1, 2, 5, 16});
     id_range_ = dice_.pick<size_t>({8, 60, 400});
     subject_.create(draw_schema());
@@ -65,13 +70,20 @@ class ModelCheck {
     listings_.clear();
     declared_ = {fields_.front()};
     for (const ModelField& field : std::span(fields_).subspan(1)) {
-      if (dice_.one_in(6)) continue;
+      if (dice_.one_in(6) && field.name != archive_field_) continue;
       declared_.insert(dice_.one_in(2) ? declared_.begin() : declared_.end(), field);
     }
     nlohmann::ordered_json schema = {
         {"id", "id"}, {"shards", shards_}, {"timezone", "Asia/Shanghai"}};
     for (const ModelField& field : declared_) {
       schema["fields"][field.name] = field.type + (field.is_list ? "[]" : "");
+    }
+    if (!archive_field_.empty()) {
+      // All that is past, or else what is before the middle of the samples' times.
+      const int64_t seconds = std::time(nullptr) - 1'772'330'400;
+      const bool keeps_none = archive_field_ == "_created" || dice_.one_in(3);
+      schema["archive"] = {{"field", archive_field_},
+                           {"keep", fmt::format("{}s", keeps_none ? 0 : seconds)}};
     }
     views_.assign(dice_.below(4), {});
     for (ModelView& view : views_) {
@@ -286,6 +298,7 @@ class ModelCheck {
   std::vector<ModelField> declared_;
   std::vector<ModelView> views_;
   std::string schema_;
+  std::string archive_field_;
   int shards_ = 1;
   size_t id_range_ = 1;
   int64_t inserts_ = 0;

@@ -23,6 +23,7 @@ const std::vector<Letter> kLetters = {
     {U'😀', U"😀"},  {U'*', U"*"},   {U'＊', U"*"},  {U'?', U"?"},
     {U'[', U"["},  {U'\\', U"\\"}, {U':', U":"},   {U'\0', {U'\0'}},
     {U' ', U" "},  {U'"', U"\""},  {U'1', U"1"},   {U'\U0010FFFD', U"\U0010FFFD"},
+    {U'%', U"%"},  {U'_', U"_"},   {U'!', U"!"},
 };
 
 Sample draw_string(Dice& dice, bool folds, size_t longest) {

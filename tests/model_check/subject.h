@@ -21,6 +21,9 @@ class Subject {
   // The response. It is "null" where the `around` record is no match.
   virtual std::string query(const std::string& request) = 0;
 
+  // Whether the schemas are to have `archive`.
+  virtual bool archives() const { return false; }
+
   // Called before each step, to disturb whatever must not change an answer.
   virtual void disturb() {}
 };

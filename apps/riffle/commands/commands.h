@@ -20,6 +20,7 @@ Command increment_command();
 Command delete_command();
 Command feed_command();
 Command verify_command();
+Command archive_command();
 Command serve_command();
 Command stop_command();
 Command keep_command();

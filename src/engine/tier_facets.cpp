@@ -1,0 +1,66 @@
+#include "engine/tier_facets.h"
+
+#include <algorithm>
+#include <tuple>
+
+#include <boost/unordered/unordered_flat_map.hpp>
+
+namespace riffle::engine {
+namespace {
+
+struct Sum {
+  ValueCount counted;
+  bool is_only_archived = false;  // So its sample is still an id.
+};
+
+std::vector<Sum> summed(std::vector<ValueCount> hot, std::vector<ValueCount> cold) {
+  std::vector<Sum> sums;
+  sums.reserve(hot.size() + cold.size());  // The map points into it.
+  boost::unordered_flat_map<std::string_view, ValueCount*> by_value;
+  for (ValueCount& counted : hot) {
+    ValueCount& kept = sums.emplace_back(Sum{std::move(counted)}).counted;
+    by_value[kept.value] = &kept;
+  }
+  for (ValueCount& counted : cold) {
+    if (const auto found = by_value.find(counted.value); found != by_value.end()) {
+      found->second->count += counted.count;
+    } else {
+      sums.push_back({std::move(counted), true});
+    }
+  }
+  return sums;
+}
+
+}  // namespace
+
+void add_archived_counts(std::vector<std::vector<ValueCount>>& facets, const Plan& plan,
+                         archive::Run& archived) {
+  for (size_t index = 0; index < plan.facets.size(); ++index) {
+    const FacetPlan& facet = plan.facets[index];
+    std::vector<Sum> sums = summed(std::move(facets[index]), archived.count_values(facet));
+    const auto end = sums.begin() + static_cast<ptrdiff_t>(std::min(facet.limit, sums.size()));
+    std::ranges::partial_sort(sums, end, [](const Sum& left, const Sum& right) {
+      return std::tie(right.counted.count, left.counted.value) <
+             std::tie(left.counted.count, right.counted.value);
+    });
+    sums.erase(end, sums.end());
+
+    const bool is_text = archived.snapshot().schema().field(facet.column).type == Type::text;
+    std::vector<std::string> ids;
+    for (const Sum& sum : sums) {
+      if (is_text && sum.is_only_archived) {
+        ids.push_back(sum.counted.sample);
+      }
+    }
+    std::vector<std::string> samples = archived.records(ids);
+    facets[index].clear();
+    for (auto sample = samples.begin(); Sum & sum : sums) {
+      if (is_text && sum.is_only_archived) {
+        sum.counted.sample = std::move(*sample++);
+      }
+      facets[index].push_back(std::move(sum.counted));
+    }
+  }
+}
+
+}  // namespace riffle::engine
