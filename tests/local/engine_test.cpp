@@ -211,15 +211,30 @@ TEST_F(LocalEngine, FetchesTheRecordsThatDoNotFitItsBudget) {
   EXPECT_EQ(answer.facets.at(0).at(0).sample, model_[7]);
 }
 
-TEST_F(LocalEngine, HasNoAnswerWhenTheIndexDoesNotFitItsBudget) {
+TEST_F(LocalEngine, HasNoAnswerWhenTheRowsOrTheIndexDoNotFitItsBudget) {
   options_.local_memory_bytes = 3000;
   create();
-  put(0, 300, 0);
+  for (const int records : {20, 300}) {
+    put(0, records, 0);
+    start();
+    EXPECT_FALSE(engine_->wait_until_loaded());
+    EXPECT_FALSE(engine_->is_loading());
+    EXPECT_FALSE(ask({}));
+    EXPECT_EQ(engine_->memory_bytes(), 0);
+  }
+}
+
+TEST_F(LocalEngine, ARecordThatVanishedIsAnErrorAndNotAShortPage) {
+  create();
+  put(0, 10, 0);
+  store_ = open_store();
+  const std::string id = bind_id(3, store_->schema());
+  test::shared_redis().command({"HDEL", store_->keys().records(store_->shard_of(id)), id});
   start();
-  EXPECT_FALSE(engine_->wait_until_loaded());
-  EXPECT_FALSE(engine_->is_loading());
-  EXPECT_FALSE(ask({}));
-  EXPECT_EQ(engine_->memory_bytes(), 0);
+  EXPECT_ANY_THROW({
+    engine_->wait_until_loaded();
+    ask({});
+  });
 }
 
 TEST_F(LocalEngine, GivesUpItsIndexWhenThatOutgrowsItsBudget) {

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <functional>
 #include <map>
 #include <memory>
 #include <string>
@@ -48,7 +49,7 @@ class Index : public testing::Test {
   }
 
   std::shared_ptr<const LooseRow> new_row(size_t number) {
-    const std::string json = sample_.record(number, has_string_ids_);
+    const std::string json = record_ ? record_(number) : sample_.record(number, has_string_ids_);
     return std::make_shared<const LooseRow>(*schema_, packer_->pack(json, ++created_), json);
   }
 
@@ -165,32 +166,37 @@ class Index : public testing::Test {
 
   void check_queries(size_t count) {
     for (; count > 0 && !HasFailure(); --count) {
-      const Query query{.filter = sample_.below(12) == 0 ? "" : sample_.filter(numbers_),
-                        .sort = sample_.pick(kSorts)};
-      SCOPED_TRACE(fmt::format("{} sorted by {}", query.filter.substr(0, 300), query.sort));
-      Plan plan = bind_query(query, *schema_, "scope");
-      const Sorted& all = all_in_order(query.sort, plan.sort);
-      Sorted matching;
-      std::copy_if(all.begin(), all.end(), std::back_inserter(matching),
-                   [&](const auto& entry) { return matches(plan.filter, entry.second->row()); });
+      check({.filter = sample_.below(12) == 0 ? "" : sample_.filter(numbers_),
+             .sort = sample_.pick(kSorts)},
+            count % 3 == 0);
+    }
+  }
 
-      // Keys of no record, as those of a cursor whose record has gone.
-      const auto stranger = new_row(sample_.below(numbers_ + 9));
-      const Sorted strangers{{order_key(plan.sort, stranger->row()), stranger.get()}};
-      for (const Sorted* pivots :
-           std::vector<const Sorted*>{&all, &matching, &matching, &strangers}) {
-        plan.window = random_window(*pivots, matching.size());
-        check_page(plan, matching);
-      }
-      if (count % 3 == 0) {
-        check_facet(plan, matching);
-      }
+  void check(const Query& query, bool with_facet = true) {
+    SCOPED_TRACE(fmt::format("{} sorted by {}", query.filter.substr(0, 300), query.sort));
+    Plan plan = bind_query(query, *schema_, "scope");
+    const Sorted& all = all_in_order(query.sort, plan.sort);
+    Sorted matching;
+    std::copy_if(all.begin(), all.end(), std::back_inserter(matching),
+                 [&](const auto& entry) { return matches(plan.filter, entry.second->row()); });
+
+    // Keys of no record, as those of a cursor whose record has gone.
+    const auto stranger = new_row(sample_.below(numbers_ + 9));
+    const Sorted strangers{{order_key(plan.sort, stranger->row()), stranger.get()}};
+    for (const Sorted* pivots :
+         std::vector<const Sorted*>{&all, &matching, &matching, &strangers}) {
+      plan.window = random_window(*pivots, matching.size());
+      check_page(plan, matching);
+    }
+    if (with_facet) {
+      check_facet(plan, matching);
     }
   }
 
   // --gtest_shuffle --gtest_repeat=N tries other seeds.
   Sample sample_{GTEST_FLAG_GET(shuffle) ? uint64_t(testing::UnitTest::GetInstance()->random_seed())
                                          : 1};
+  std::function<std::string(size_t number)> record_;  // Instead of the sample's.
   bool has_string_ids_ = false;
   std::optional<Schema> schema_;
   std::optional<RowPacker> packer_;
@@ -232,6 +238,29 @@ TEST_F(Index, TinyAndEmptyCollectionsAnswerAsTheModelDoes) {
       merge_while_writing(Snapshot(snapshot_), round % 3);
     }
     check_queries(15);
+  }
+}
+
+TEST_F(Index, TiesThatOutlastSixWideSortKeysAreBrokenByTheSeventh) {
+  record_ = [](size_t number) {
+    return fmt::format(R"({{"id":{0},"age":{1},"score":{1},"time":{1},"city":"{1}","name":"{1}",
+                           "about":"{1}","flag":{2}}})",
+                       number, number / 3, number % 2);
+  };
+  start(3300, false);
+  for (size_t round = 0; round < 4; ++round) {
+    check({.filter = round % 2 == 0 ? "" : "time < 20",
+           .sort = "age,score,time,city,name,about,-flag"});
+  }
+}
+
+TEST_F(Index, PatternsNestedUnderOtherConditionsAreExact) {
+  start(3000, false);
+  for (size_t round = 0; round < 12; ++round) {
+    const std::string inner =
+        fmt::format("(about CONTAINS 'a{}' AND flag = true)", round % 2 == 0 ? " " : "n");
+    check({.filter = fmt::format("time < {} AND (age = 7 OR {}{})", 5 << round / 2,
+                                 round % 3 == 0 ? "NOT " : "", inner)});
   }
 }
 

@@ -82,8 +82,14 @@ TEST_P(Kernels, ScanningADictionaryFindsWhatAGlobMatches) {
   for (size_t count = 0; count < 500; ++count) {
     distinct.insert(sample_.text(count % 200 == 7 ? 3000 : sample_.below(12)));
   }
+  const std::string stem(100, 'x');  // More than a scan compares.
+  distinct.insert({stem + "a", stem + "b"});
   const std::vector<std::string_view> values(distinct.begin(), distinct.end());
   const Dictionary dictionary(values);
+  const CodeRanges long_match = dictionary.matching(Glob::containing(stem + "b"), dictionary.all());
+  ASSERT_EQ(long_match.size(), 1);
+  EXPECT_EQ(dictionary[long_match[0].begin], stem + "b");
+
   for (size_t round = 0; round < 120; ++round) {
     const Glob glob = round % 10 == 0 ? Glob::ending_with(sample_.pick(values))
                                       : Glob::parse(sample_.glob(), false);
