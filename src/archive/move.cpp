@@ -33,7 +33,9 @@ Move::Move(const Archive& archive, const IdsOfShard& ids, redis::Call& call, Lon
     tables_.front().create(*connection_);
   }
   std::map<size_t, int64_t> later = later_than_read();
-  if (const std::optional<store::Generation>& next = archive.store.definition().next) {
+  // An alter that would remove the archive is about to be refused.
+  const std::optional<store::Generation>& next = archive.store.definition().next;
+  if (next && next->schema->archive()) {
     tables_.emplace_back(archive.tables(*next)).create(*connection_);
   }
 

@@ -102,7 +102,7 @@ Result Snapshot::collect(const Select& select) {
   constexpr size_t kSpareBytes = 16;  // MySQL counts a string's length among its bytes.
   const bool may_be_cut =
       select.compared_columns > 0 && archive_.database.url().dialect == sql::Dialect::mysql;
-  for (size_t longest = 240;; longest = kLongestValue) {
+  for (size_t longest = kLongestId;; longest = kLongestValue) {
     open();
     if (may_be_cut) {
       connection_->execute(fmt::format("SET max_sort_length = {}, sort_buffer_size = {}",

@@ -25,8 +25,8 @@ struct Statement {
     return add(more.text);
   }
 
-  Statement& bind(sql::Parameter parameter) {
-    parameters.push_back(std::move(parameter));
+  Statement& bind(auto parameter) {
+    parameters.emplace_back(std::move(parameter));
     return add("?");
   }
   Statement& bind_number(auto number) { return bind(static_cast<int64_t>(number)); }

@@ -3,6 +3,7 @@
 
 #include "archive/archive_fixture.h"
 #include "model_check/library_subject.h"
+#include "support/cluster.h"
 
 namespace riffle::test {
 namespace {
@@ -10,8 +11,8 @@ namespace {
 // Runs the archive at random moments, and sometimes while the next steps go on.
 class ArchivingSubject : public LibrarySubject {
  public:
-  ArchivingSubject(const Options& options, uint64_t seed)
-      : LibrarySubject(shared_redis().url(), options), random_(seed + 1) {}
+  ArchivingSubject(const std::string& url, const Options& options, uint64_t seed)
+      : LibrarySubject(url, options), random_(seed + 1) {}
 
   bool archives() const override { return true; }
 
@@ -48,7 +49,8 @@ TEST_P(ArchiveModel, BothEnginesAgreeWithTheModelWhileRecordsMove) {
   std::set<std::string> sources;
   const uint64_t first = 100'000 * static_cast<uint64_t>(GetParam());
   for (uint64_t seed = first; seed < first + seeds(4) && !HasFailure(); ++seed) {
-    ArchivingSubject subject({.engine = seed % 2 == 0 ? Engine::redis : Engine::local,
+    ArchivingSubject subject(redis_url_,
+                             {.engine = seed % 2 == 0 ? Engine::redis : Engine::local,
                               .prefix = unique_prefix(),
                               .archive_url = url},
                              seed);
@@ -62,6 +64,17 @@ TEST_P(ArchiveModel, BothEnginesAgreeWithTheModelWhileRecordsMove) {
   EXPECT_GT(moved, 0U);
   EXPECT_TRUE(sources.contains("archive"));
   EXPECT_EQ(tables(), std::vector<std::string>());
+}
+
+TEST(ArchiveOnACluster, AgreesWithTheModel) {
+  if (const std::string why = SqlServer::why_missing(SqlProduct::postgres); !why.empty()) {
+    GTEST_SKIP() << why;
+  }
+  const RedisCluster cluster;
+  const std::string url = shared_sql(SqlProduct::postgres).new_database();
+  ArchivingSubject subject(cluster.url(), {.archive_url = url}, 1);
+  check_against_model(subject, 1, 120);
+  EXPECT_GT(subject.finish(), 0U);
 }
 
 }  // namespace

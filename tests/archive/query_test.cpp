@@ -68,7 +68,7 @@ TEST_P(ArchiveQuery, ComparesTextAsRiffleDoesWhateverTheCollation) {
 TEST_P(ArchiveQuery, SortsAndCountsStringsThatDifferOnlyAtTheirEnds) {
   create(R"("k": "keyword", "tags": "keyword[]")", R"(, "views": [{"by": ["k"], "sort": "k"}])");
   std::vector<std::string> records;
-  for (const size_t length : {63, 64, 239, 240, 2000, 65'535}) {
+  for (const size_t length : {63, 64, 254, 255, 2000, 65'535}) {
     for (const char last : {'c', 'a', 'b', 'a'}) {
       const int id = static_cast<int>(records.size());
       records.push_back(record(id, kOld, with_text(std::string(length, 'x') + last)));
@@ -88,6 +88,20 @@ TEST_P(ArchiveQuery, SortsAndCountsStringsThatDifferOnlyAtTheirEnds) {
     expect_same({.filter = "k GLOB '*" + std::string(200, '?') + "[ab]'", .limit = 0});
   } catch (const Error& error) {
     EXPECT_FALSE(is_postgres()) << error.what();
+  }
+}
+
+TEST_P(ArchiveQuery, TakesTheLongestListOfValues) {
+  create(R"("k": "keyword", "tags": "keyword[]")");
+  put({record(0, kOld, with_text("value 7")), record(1, kOld, with_text("VALUE 7")),
+       record(2, kOld, with_text("value 9999")), record(3, kOld, with_text("value 9999 "))});
+  ASSERT_EQ(tiered_->archive(), 4U);
+  std::string values = "''";
+  for (int number = 1; number < 10'000; ++number) {
+    values += fmt::format(",'value {}'", number);
+  }
+  for (const char* test : {"k IN", "tags NOT IN"}) {
+    EXPECT_EQ(expect_same({.filter = fmt::format("{} ({})", test, values)}).total, 2U);
   }
 }
 
