@@ -110,7 +110,6 @@ void serve_until_stopped(const Client& client, const Settings& settings) {
           std::async(std::launch::async, archive_for_ever, client, settings.archive_interval);
     }
     while (sem_wait(&stop_requests) != 0) {
-      continue;
     }
     tell("stopping");
   }

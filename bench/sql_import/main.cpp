@@ -32,8 +32,12 @@ constexpr std::string_view kColumns[] = {"id",    "name",       "gender", "city"
                                          "score", "created_at", "tags",   "active", "age"};
 
 sql::Parameter parameter_of(const Json* value, std::string_view column) {
-  if (value == nullptr || value->kind == JsonKind::null) return sql::Null{};
-  if (value->kind == JsonKind::boolean) return sql::Text{value->text == "true" ? "1" : "0"};
+  if (value == nullptr || value->kind == JsonKind::null) {
+    return sql::Null{};
+  }
+  if (value->kind == JsonKind::boolean) {
+    return sql::Text{value->text == "true" ? "1" : "0"};
+  }
   // MySQL takes no Z, and the session is in UTC.
   const size_t size = value->text.size() - (column == "created_at" ? 1 : 0);
   return sql::Text{std::string(value->text.substr(0, size))};

@@ -114,7 +114,6 @@ void build_next_tables(const Archive& archive) {
     return;
   }
   for (TableCopy copy(archive); copy.step();) {
-    continue;
   }
 }
 

@@ -31,7 +31,9 @@ Backend::Backend(store::Store opened, std::shared_ptr<archive::Database> databas
     return;
   }
   remote = std::make_shared<remote::Engine>(store);
-  if (store->options().engine == Engine::local) local = std::make_shared<local::Engine>(store);
+  if (store->options().engine == Engine::local) {
+    local = std::make_shared<local::Engine>(store);
+  }
 }
 
 Answer Backend::answer(const Plan& plan, redis::Call& call, bool& is_local) const {

@@ -38,7 +38,9 @@ class BulkWriter {
       }
       commit(std::move(slice));
     } catch (const Error& error) {
-      if (result_.written == 0) throw;
+      if (result_.written == 0) {
+        throw;
+      }
       const bool is_outage = error.code() == ErrorCode::unavailable;
       throw Error(is_outage ? ErrorCode::outcome_unknown : error.code(),
                   fmt::format("stopped after writing at least {} of {} records: {}",
@@ -71,8 +73,12 @@ class BulkWriter {
         // What a cached schema refuses, a newer one may take.
         const bool has_refusal =
             std::ranges::count(slice.writes, Outcome::refused, &store::Write::outcome) > 0;
-        if (has_refusal || indexes.empty()) backend = state_.reload(call);
-        if (backend == slice.backend) return slice;
+        if (has_refusal || indexes.empty()) {
+          backend = state_.reload(call);
+        }
+        if (backend == slice.backend) {
+          return slice;
+        }
       } catch (const store::ShardMismatch& mismatch) {
         backend = state_.replacement(*backend, mismatch, call);
       }
@@ -113,19 +119,27 @@ class BulkWriter {
     std::exception_ptr failure;
     for (size_t i = 0; i < slice.writes.size(); ++i) {
       const store::Write& write = slice.writes[i];
-      if (write.outcome == Outcome::written) ++result_.written;
-      if (write.outcome == Outcome::stale) ++result_.stale;
+      if (write.outcome == Outcome::written) {
+        ++result_.written;
+      }
+      if (write.outcome == Outcome::stale) {
+        ++result_.stale;
+      }
       if (write.outcome == Outcome::refused) {
         const Error refusal = write.refusal();
         result_.errors.push_back({slice.indexes[i], refusal.code(), refusal.what()});
       }
       if (write.outcome == Outcome::failed) {
         failed.push_back(slice.indexes[i]);
-        if (!failure || (write.error != failure && is_in_doubt(write.error))) failure = write.error;
+        if (!failure || (write.error != failure && is_in_doubt(write.error))) {
+          failure = write.error;
+        }
       }
     }
     slice.indexes = std::move(failed);
-    if (failure) std::rethrow_exception(failure);
+    if (failure) {
+      std::rethrow_exception(failure);
+    }
   }
 
   static bool is_in_doubt(const std::exception_ptr& failure) {

@@ -25,8 +25,9 @@ class Client::State {
 
   std::shared_ptr<engine::CollectionState> collection(std::string_view name) {
     const std::lock_guard lock(mutex_);
-    if (const auto found = collections_.find(name); found != collections_.end())
+    if (const auto found = collections_.find(name); found != collections_.end()) {
       return found->second;
+    }
     // Names that turned out not to exist must not pile up.
     std::erase_if(collections_, [](const auto& entry) {
       return entry.second.use_count() == 1 && !entry.second->cached();
@@ -39,7 +40,9 @@ class Client::State {
     const std::lock_guard lock(mutex_);
     std::vector<std::shared_ptr<engine::CollectionState>> states;
     states.reserve(collections_.size());
-    for (const auto& [name, state] : collections_) states.push_back(state);
+    for (const auto& [name, state] : collections_) {
+      states.push_back(state);
+    }
     return states;
   }
 
@@ -93,9 +96,13 @@ Feed Client::feed(std::string_view name) const {
 bool Client::ready() const {
   const std::vector<std::string> names = list();
   for (const std::shared_ptr<engine::CollectionState>& state : state_->collections()) {
-    if (!std::binary_search(names.begin(), names.end(), state->name())) state->forget();
+    if (!std::binary_search(names.begin(), names.end(), state->name())) {
+      state->forget();
+    }
   }
-  if (state_->catalog()->options().engine != Engine::local) return true;
+  if (state_->catalog()->options().engine != Engine::local) {
+    return true;
+  }
 
   bool ready = true;
   redis::Call call = state_->catalog()->begin_call();
@@ -104,7 +111,9 @@ bool Client::ready() const {
       ready &= !state_->collection(name)->reload(call)->local->is_loading();
     } catch (const Error& error) {
       // One collection that cannot be opened does not keep the others from being served.
-      if (error.code() == ErrorCode::unavailable) throw;
+      if (error.code() == ErrorCode::unavailable) {
+        throw;
+      }
     }
   }
   return ready;
@@ -114,7 +123,9 @@ std::vector<CollectionStats> Client::stats() const {
   std::vector<CollectionStats> stats;
   for (const std::shared_ptr<engine::CollectionState>& state : state_->collections()) {
     const std::shared_ptr<engine::Backend> backend = state->cached();
-    if (!backend) continue;
+    if (!backend) {
+      continue;
+    }
     const remote::Engine::Counters counters = backend->remote->counters();
     stats.push_back({.name = state->name(),
                      .scans = counters.scans,

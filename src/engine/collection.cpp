@@ -15,7 +15,9 @@ namespace riffle {
 namespace {
 
 void require_unrestricted(const std::vector<std::string>& restrictions) {
-  if (restrictions.empty()) return;
+  if (restrictions.empty()) {
+    return;
+  }
   throw Error(ErrorCode::forbidden,
               "this concerns all records, and the access is bound to a filter");
 }
@@ -31,7 +33,9 @@ void replace_generation(engine::CollectionState& state, const Rebuild& rebuild) 
     throw state.damaged(mismatch);
   }
   call = state.catalog().begin_call();
-  if (state.reload(call)->remote != before->remote) before->remote->delete_result_sets(call);
+  if (state.reload(call)->remote != before->remote) {
+    before->remote->delete_result_sets(call);
+  }
 }
 
 }  // namespace
@@ -42,7 +46,9 @@ std::string to_json(const Description& description) {
   append_quoted(object.member("name"), description.name);
   object.member("count") += std::to_string(description.count);
   object.member("schema") += description.schema;
-  if (description.next_schema) object.member("next_schema") += *description.next_schema;
+  if (description.next_schema) {
+    object.member("next_schema") += *description.next_schema;
+  }
   object.close();
   return json;
 }
@@ -71,9 +77,13 @@ void Collection::alter(std::string_view schema) const {
   require_unrestricted(restrictions_);
   replace_generation(*state_, [&](const engine::Backend& before) {
     Schema next = Schema::parse(schema);
-    if (before.archive) archive::check_can_alter(*before.archive, next);
+    if (before.archive) {
+      archive::check_can_alter(*before.archive, next);
+    }
     store::alter(state_->catalog(), name(), std::move(next), [&](const store::Store& store) {
-      if (store.schema().archive()) archive::build_next_tables({store, *before.database});
+      if (store.schema().archive()) {
+        archive::build_next_tables({store, *before.database});
+      }
     });
   });
 }
@@ -81,9 +91,13 @@ void Collection::alter(std::string_view schema) const {
 void Collection::repair() const {
   require_unrestricted(restrictions_);
   replace_generation(*state_, [&](const engine::Backend& before) {
-    if (before.archive) archive::restore_lost_tiers(*before.archive);
+    if (before.archive) {
+      archive::restore_lost_tiers(*before.archive);
+    }
     store::repair(state_->catalog(), name(), [&](const store::Store& store) {
-      if (!store.schema().archive()) return;
+      if (!store.schema().archive()) {
+        return;
+      }
       archive::recount({store, *before.database});
       archive::build_next_tables({store, *before.database});
     });
@@ -115,10 +129,14 @@ std::vector<std::string> Collection::verify() const {
     redis::Call call = state_->catalog().begin_call();
     const std::shared_ptr<engine::Backend> backend = state_->reload(call);
     std::vector<std::string> problems = store::verify(*backend->store);
-    if (problems.empty() && backend->archive) problems = archive::verify(*backend->archive);
+    if (problems.empty() && backend->archive) {
+      problems = archive::verify(*backend->archive);
+    }
 
     call = state_->catalog().begin_call();
-    if (state_->reload(call) != backend) continue;  // An alter moved the keys meanwhile.
+    if (state_->reload(call) != backend) {
+      continue;  // An alter moved the keys meanwhile.
+    }
     if (auto risk = store::eviction_risk(backend->store->redis(), call)) {
       problems.push_back(std::move(*risk));
     }
@@ -140,7 +158,9 @@ bool Collection::load_index() const {
 
 Collection Collection::restricted_to(std::string_view filter) const {
   Collection restricted = *this;
-  if (!trimmed(filter).empty()) restricted.restrictions_.emplace_back(filter);
+  if (!trimmed(filter).empty()) {
+    restricted.restrictions_.emplace_back(filter);
+  }
   return restricted;
 }
 

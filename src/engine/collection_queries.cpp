@@ -22,7 +22,9 @@ std::vector<Facet> present_facets(const Plan& plan, const Answer& answer, const 
   for (size_t i = 0; i < plan.facets.size(); ++i) {
     const Column column = plan.facets[i].column;
     const Field& field = schema.field(column);
-    if (field.type == Type::text && !packer) packer.emplace(schema);
+    if (field.type == Type::text && !packer) {
+      packer.emplace(schema);
+    }
     Facet& facet = facets.emplace_back(Facet{field.name, {}});
     facet.values.reserve(answer.facets[i].size());
     for (const ValueCount& count : answer.facets[i]) {
@@ -42,11 +44,17 @@ Page present(const Query& query, const Plan& plan, Answer answer, const Schema& 
   }
   Page page = make_page(plan.window, answer.total, answer.ranks, std::move(answer.hits),
                         Cursors(name, plan.identity));
-  if (query.fields) project_all(page.items, *query.fields);
-  if (query.around) page.position = *answer.around_rank + 1;
+  if (query.fields) {
+    project_all(page.items, *query.fields);
+  }
+  if (query.around) {
+    page.position = *answer.around_rank + 1;
+  }
   page.facets = present_facets(plan, answer, schema);
   page.source = std::move(answer.source);
-  if (query.explain) page.explain = {"", page.source, std::move(answer.steps)};
+  if (query.explain) {
+    page.explain = {"", page.source, std::move(answer.steps)};
+  }
   return page;
 }
 
@@ -85,9 +93,13 @@ std::optional<Record> Collection::get(const Id& id) const {
     const std::string value = bind_id(id, backend.schema());
     const std::optional<std::string> stored =
         std::move(backend.fetch({&value, 1}, restriction.filter(), call).front());
-    if (!stored) return std::nullopt;
+    if (!stored) {
+      return std::nullopt;
+    }
     const auto record = store::StoredRecord::decode(*stored);
-    if (!restriction.admits(record.json, record.created)) return std::nullopt;
+    if (!restriction.admits(record.json, record.created)) {
+      return std::nullopt;
+    }
     return engine::to_record(backend.schema(), value, record.json, record.version);
   });
 }

@@ -25,19 +25,26 @@ std::shared_ptr<Backend> CollectionState::reload(redis::Call& call) {
     try {
       definition = catalog_->get(name_, call);
     } catch (const Error& error) {
-      if (error.code() == ErrorCode::unknown_collection) forget();
+      if (error.code() == ErrorCode::unknown_collection) {
+        forget();
+      }
       throw;
     }
 
     std::unique_lock lock(mutex_);
-    if (backend_ && backend_->store->definition().to_json() == definition.to_json())
+    if (backend_ && backend_->store->definition().to_json() == definition.to_json()) {
       return backend_;
-    if (backend_ != before) continue;  // Another thread's reading may be the later one.
+    }
+    if (backend_ != before) {
+      continue;  // Another thread's reading may be the later one.
+    }
     auto loaded =
         std::make_shared<Backend>(catalog_->open(std::move(definition)), database_, before.get());
     backend_ = loaded;
     lock.unlock();
-    if (!before || before->remote != loaded->remote) rewarm(*loaded);
+    if (!before || before->remote != loaded->remote) {
+      rewarm(*loaded);
+    }
     return loaded;
   }
 }
@@ -52,7 +59,9 @@ std::shared_ptr<Backend> CollectionState::replacement(const Backend& refused,
                                                       const store::ShardMismatch& mismatch,
                                                       redis::Call& call) {
   std::shared_ptr<Backend> latest = reload(call);
-  if (latest.get() == &refused) throw damaged(mismatch);
+  if (latest.get() == &refused) {
+    throw damaged(mismatch);
+  }
   return latest;
 }
 

@@ -73,9 +73,13 @@ auto CollectionState::with_backend(redis::Call& call, const Operation& operation
     } catch (const store::ShardMismatch& mismatch) {
       backend = replacement(*backend, mismatch, call);
     } catch (const Error& error) {
-      if (!depends_on_schema(error.code())) throw;
+      if (!depends_on_schema(error.code())) {
+        throw;
+      }
       std::shared_ptr<Backend> latest = reload(call);
-      if (latest == backend) throw;
+      if (latest == backend) {
+        throw;
+      }
       backend = std::move(latest);
     }
   }

@@ -27,25 +27,33 @@ std::optional<Record> write_one(engine::CollectionState& state,
                                 std::span<const std::string> restrictions, Effect effect,
                                 const Make& make) {
   redis::Call call = state.catalog().begin_call();
-  if (effect == Effect::edits) state.catalog().require_safe(call);
+  if (effect == Effect::edits) {
+    state.catalog().require_safe(call);
+  }
   return state.with_backend(call, [&](Backend& backend) -> std::optional<Record> {
     const int64_t new_id =
         effect == Effect::inserts ? engine::prepare_inserts(state.catalog(), backend, 1, call) : 0;
     Editor editor(backend.store->definition(), restrictions);
     store::Write write = make(editor, new_id);
     backend.writes.apply({&write, 1}, call);
-    if (write.outcome == store::Write::Outcome::skipped) return std::nullopt;
+    if (write.outcome == store::Write::Outcome::skipped) {
+      return std::nullopt;
+    }
     if (write.outcome == store::Write::Outcome::stale) {
       return Record{engine::to_record(backend.schema(), write.id, "", 0).id, "", "", true};
     }
-    if (write.outcome != store::Write::Outcome::written) std::rethrow_exception(write.error);
+    if (write.outcome != store::Write::Outcome::written) {
+      std::rethrow_exception(write.error);
+    }
     return engine::to_record(backend.schema(), write.id, write.draft ? write.draft->json : "",
                              write.version);
   });
 }
 
 WriteResult all_deleted(WriteResult result) {
-  if (result.errors.empty()) return result;
+  if (result.errors.empty()) {
+    return result;
+  }
   throw Error(result.errors.front().code, "stopped after deleting " +
                                               std::to_string(result.written) +
                                               " records: " + result.errors.front().cause);
@@ -56,8 +64,12 @@ void check_deletes(engine::CollectionState& state, std::span<const Id> ids,
                    std::optional<std::string_view> source_version) {
   redis::Call call = state.catalog().begin_call();
   state.with_backend(call, [&](Backend& backend) {
-    for (const Id& id : ids) bind_id(id, backend.schema());
-    if (source_version) bind_source_version(*source_version, backend.schema());
+    for (const Id& id : ids) {
+      bind_id(id, backend.schema());
+    }
+    if (source_version) {
+      bind_source_version(*source_version, backend.schema());
+    }
   });
 }
 
@@ -138,8 +150,9 @@ WriteResult Collection::remove_as_of(std::span<const Id> ids, std::string_view s
 WriteResult Collection::correct(std::span<const Correction> corrections) const {
   const auto make = [&](Editor& editor, size_t index, int64_t new_id) {
     const Correction& correction = corrections[index];
-    if (!correction.json.empty())
+    if (!correction.json.empty()) {
       return editor.put(correction.json, new_id, correction.precondition);
+    }
     store::Write write = editor.remove(correction.id, correction.precondition);
     write.is_remembered = false;
     return write;

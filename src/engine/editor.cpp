@@ -16,7 +16,9 @@ std::string version_text(uint64_t version) {
 }
 
 void require_object(const Json& json, std::string_view what) {
-  if (json.kind == JsonKind::object) return;
+  if (json.kind == JsonKind::object) {
+    return;
+  }
   throw Error(ErrorCode::invalid_record,
               fmt::format("{} must be a JSON object, not {}", what, describe(json)));
 }
@@ -79,7 +81,9 @@ store::Write Editor::put_draft(store::Draft draft, int64_t new_id, bool has_new_
   if (has_new_id) {
     write.decide = [this, &precondition](const Current& current, int64_t created, auto& kept) {
       // Only a failover to a server whose clock is behind can give a number out twice.
-      if (current) throw Error(ErrorCode::conflict, "the new _id was taken; put the record again");
+      if (current) {
+        throw Error(ErrorCode::conflict, "the new _id was taken; put the record again");
+      }
       check(current, precondition);
       require_admitted(*kept, created);
       return true;
@@ -87,7 +91,9 @@ store::Write Editor::put_draft(store::Draft draft, int64_t new_id, bool has_new_
   } else if (restriction_.restricts() || precondition.version || precondition.exists ||
              precondition.holds) {
     write.decide = [this, &precondition](const Current& current, int64_t created, auto& kept) {
-      if (!check(current, precondition) && current) refuse_outside();
+      if (!check(current, precondition) && current) {
+        refuse_outside();
+      }
       require_admitted(*kept, created);
       return true;
     };
@@ -173,16 +179,22 @@ bool Editor::check(const Current& current, const Precondition& precondition) {
   if (!exists && (precondition.version || precondition.holds || precondition.exists == true)) {
     refuse("the record does not exist");
   }
-  if (exists && precondition.exists == false) refuse("the record already exists");
+  if (exists && precondition.exists == false) {
+    refuse("the record already exists");
+  }
   if (precondition.version && *precondition.version != version_text(current->version)) {
     refuse("the record has changed since that version");
   }
-  if (precondition.holds && !precondition.holds(current->json)) refuse("the record has changed");
+  if (precondition.holds && !precondition.holds(current->json)) {
+    refuse("the record has changed");
+  }
   return exists;
 }
 
 void Editor::require_admitted(const store::Draft& draft, int64_t created) {
-  if (!restriction_.admits(draft.json, created)) refuse_outside();
+  if (!restriction_.admits(draft.json, created)) {
+    refuse_outside();
+  }
 }
 
 }  // namespace riffle::engine

@@ -40,22 +40,30 @@ std::vector<std::string> Exporter::next() {
     std::vector<std::optional<std::string>> stored = fetch(keys);
     size_t bytes = 1;
     for (size_t i = 0; i < keys.size(); ++i) {
-      if (!stored[i]) continue;
+      if (!stored[i]) {
+        continue;
+      }
       bytes += stored[i]->size();
-      if (can_move && !is_in_place(store::StoredRecord::decode(*stored[i]), keys[i])) continue;
+      if (can_move && !is_in_place(store::StoredRecord::decode(*stored[i]), keys[i])) {
+        continue;
+      }
       records.push_back(std::move(stored[i]->erase(0, store::StoredRecord::kHeaderBytes)));
     }
     exported_ += keys.size();
     batch_size_ = std::clamp<size_t>(kBatchBytes * keys.size() / bytes, 1, 2 * batch_size_);
   }
-  if (fields_) project_all(records, *fields_);
+  if (fields_) {
+    project_all(records, *fields_);
+  }
   return records;
 }
 
 std::vector<std::optional<std::string>> Exporter::fetch(std::span<const std::string> keys) {
   std::vector<std::string> ids;
   ids.reserve(keys.size());
-  for (const std::string& key : keys) ids.push_back(id_in_order_key(plan_.sort, key));
+  for (const std::string& key : keys) {
+    ids.push_back(id_in_order_key(plan_.sort, key));
+  }
 
   redis::Call call = state_->catalog().begin_call();
   return state_->with_backend(call, [&](Backend& backend) {
@@ -67,7 +75,9 @@ std::vector<std::optional<std::string>> Exporter::fetch(std::span<const std::str
     std::vector<std::optional<std::string>> stored =
         backend.fetch(ids, is_same_schema ? plan_.filter : everything, call);
     // A missing record was either deleted or lost, and the shards' counts tell which.
-    if (std::count(stored.begin(), stored.end(), std::nullopt) > 0) backend.store->count(call);
+    if (std::count(stored.begin(), stored.end(), std::nullopt) > 0) {
+      backend.store->count(call);
+    }
     return stored;
   });
 }

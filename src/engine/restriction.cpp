@@ -19,8 +19,12 @@ Restriction::Restriction(std::span<const std::string> filters, const Schema& sch
 }
 
 bool Restriction::admits(std::string_view json, int64_t created) {
-  if (!restricts_) return true;
-  if (!packer_) packer_.emplace(schema_);
+  if (!restricts_) {
+    return true;
+  }
+  if (!packer_) {
+    packer_.emplace(schema_);
+  }
   return matches(filter_, Row(packer_->pack(json, created)));
 }
 

@@ -81,7 +81,6 @@ size_t File::read(std::string& out, size_t count) {
 std::string File::read_to_end() {
   std::string bytes;
   while (read(bytes, size_t{64} << 10) > 0) {
-    continue;
   }
   return bytes;
 }

@@ -84,7 +84,6 @@ std::optional<std::string> json_number(std::string_view text, DecimalMark mark) 
   const bool negative = take_one_of(rest, "+-") == "-";
   std::string_view whole = take_digits(rest);
   while (take(whole, "0")) {
-    continue;
   }
   return fmt::format("{}{}{}", negative ? "-" : "", whole.empty() ? "0" : whole, rest);
 }

@@ -134,16 +134,24 @@ bool is_json_number(std::string_view text) {
   };
   const auto skip_digits = [&] {
     const size_t start = at;
-    while (at < text.size() && text[at] >= '0' && text[at] <= '9') ++at;
+    while (at < text.size() && text[at] >= '0' && text[at] <= '9') {
+      ++at;
+    }
     return at > start;
   };
 
   skip('-', '-');
-  if (!skip('0', '0') && !skip_digits()) return false;
-  if (skip('.', '.') && !skip_digits()) return false;
+  if (!skip('0', '0') && !skip_digits()) {
+    return false;
+  }
+  if (skip('.', '.') && !skip_digits()) {
+    return false;
+  }
   if (skip('e', 'E')) {
     skip('+', '-');
-    if (!skip_digits()) return false;
+    if (!skip_digits()) {
+      return false;
+    }
   }
   return at == text.size();
 }
@@ -159,7 +167,9 @@ void append_quoted(std::string& out, std::string_view text) {
   for (auto rest = text.begin();;) {
     const auto special = std::find_if(rest, text.end(), needs_escape);
     out.append(rest, special - rest);
-    if (special == text.end()) break;
+    if (special == text.end()) {
+      break;
+    }
     if (const size_t known = kEscaped.find(*special); known != std::string_view::npos) {
       out += {'\\', kEscapes[known]};
     } else {
@@ -188,7 +198,9 @@ std::string minified(std::string_view json) {
 }
 
 std::string& ObjectWriter::member(std::string_view name) {
-  if (!empty_) out_ += ',';
+  if (!empty_) {
+    out_ += ',';
+  }
   empty_ = false;
   append_quoted(out_, name);
   return out_ += ':';

@@ -60,7 +60,9 @@ template <typename Items, typename AppendItem>
 void append_array(std::string& out, const Items& items, const AppendItem& append_item) {
   out += '[';
   for (bool first = true; const auto& item : items) {
-    if (!std::exchange(first, false)) out += ',';
+    if (!std::exchange(first, false)) {
+      out += ',';
+    }
     append_item(item);
   }
   out += ']';

@@ -35,17 +35,25 @@ std::optional<std::string_view> Members::string(std::string_view name) const {
 
 std::optional<uint64_t> Members::count(std::string_view name) const {
   const Json* member = any(name);
-  if (member == nullptr) return std::nullopt;
+  if (member == nullptr) {
+    return std::nullopt;
+  }
   const std::optional<int64_t> count = parse_integer(member->text);
-  if (!count || *count < 0) refuse(*member, "a whole number from 0");
+  if (!count || *count < 0) {
+    refuse(*member, "a whole number from 0");
+  }
   return *count;
 }
 
 std::optional<double> Members::number(std::string_view name) const {
   const Json* member = any(name);
-  if (member == nullptr) return std::nullopt;
+  if (member == nullptr) {
+    return std::nullopt;
+  }
   const std::optional<double> number = parse_real(member->text);
-  if (!number) refuse(*member, "a number");
+  if (!number) {
+    refuse(*member, "a number");
+  }
   return number;
 }
 
@@ -56,10 +64,14 @@ std::optional<bool> Members::boolean(std::string_view name) const {
 
 std::optional<std::vector<std::string>> Members::strings(std::string_view name) const {
   const Json* member = typed(name, JsonKind::array, "an array of strings");
-  if (member == nullptr) return std::nullopt;
+  if (member == nullptr) {
+    return std::nullopt;
+  }
   std::vector<std::string> strings;
   for (const Json& element : member->children) {
-    if (element.kind != JsonKind::string) refuse(*member, "an array of strings");
+    if (element.kind != JsonKind::string) {
+      refuse(*member, "an array of strings");
+    }
     strings.emplace_back(element.text);
   }
   return strings;
@@ -82,7 +94,9 @@ void Members::refuse(const Json& member, std::string_view expected) const {
 
 const Json* Members::typed(std::string_view name, JsonKind kind, std::string_view expected) const {
   const Json* member = any(name);
-  if (member != nullptr && member->kind != kind) refuse(*member, expected);
+  if (member != nullptr && member->kind != kind) {
+    refuse(*member, expected);
+  }
   return member;
 }
 

@@ -16,8 +16,12 @@ using MembersByName = boost::unordered_flat_map<std::string_view, const Json*>;
 
 MembersByName members_by_name(const Json* object) {
   MembersByName members;
-  if (object == nullptr || object->kind != JsonKind::object) return members;
-  for (const Json& member : object->children) members[member.key] = &member;
+  if (object == nullptr || object->kind != JsonKind::object) {
+    return members;
+  }
+  for (const Json& member : object->children) {
+    members[member.key] = &member;
+  }
   return members;
 }
 
@@ -30,10 +34,14 @@ void append_patched(std::string& out, const Json* target, const Json& patch) {
   const MembersByName changes = members_by_name(&patch);
   ObjectWriter object(out);
   const auto apply = [&](const Json* old, const Json& change) {
-    if (change.kind != JsonKind::null) append_patched(object.member(change.key), old, change);
+    if (change.kind != JsonKind::null) {
+      append_patched(object.member(change.key), old, change);
+    }
   };
   for (const Json& old : old_members.empty() ? std::span<const Json>() : target->children) {
-    if (old_members.at(old.key) != &old) continue;
+    if (old_members.at(old.key) != &old) {
+      continue;
+    }
     if (const auto change = changes.find(old.key); change != changes.end()) {
       apply(&old, *change->second);
     } else {
@@ -56,7 +64,9 @@ struct Place {
 };
 
 Place locate(const Json& object, std::string_view path) {
-  if (const Json* member = object.find(path)) return {&object, member, path};
+  if (const Json* member = object.find(path)) {
+    return {&object, member, path};
+  }
   for (size_t dot = path.find('.'); dot != std::string_view::npos; dot = path.find('.', dot + 1)) {
     const Json* parent = object.find(path.substr(0, dot));
     if (parent != nullptr && parent->kind == JsonKind::object) {
@@ -75,8 +85,12 @@ std::string sum(const Json* old, const Json& amount, const Schema& schema) {
   const std::string_view old_text = old != nullptr ? old->text : "0";
   const std::optional<double> real = parse_real(old_text);
   const std::optional<double> real_amount = parse_real(amount.text);
-  if (!real_amount) throw refuse(fmt::format("the amount {} is no number", describe(amount)));
-  if (!real) throw refuse(fmt::format("it holds {}, which is no number", describe(*old)));
+  if (!real_amount) {
+    throw refuse(fmt::format("the amount {} is no number", describe(amount)));
+  }
+  if (!real) {
+    throw refuse(fmt::format("it holds {}, which is no number", describe(*old)));
+  }
 
   const std::optional<Column> column = schema.find(amount.key);
   const bool is_float = column && schema.field(*column).type == Type::real;
@@ -95,7 +109,9 @@ std::string sum(const Json* old, const Json& amount, const Schema& schema) {
   if (column && schema.field(*column).type == Type::integer) {
     throw refuse(fmt::format("it is an int, and {} is not", describe(amount)));
   }
-  if (!std::isfinite(*real + *real_amount)) throw refuse("the sum would overflow a float");
+  if (!std::isfinite(*real + *real_amount)) {
+    throw refuse("the sum would overflow a float");
+  }
   return fmt::format("{}", *real + *real_amount);
 }
 
@@ -146,7 +162,9 @@ std::string with_member(const Json& record, std::string_view path, std::string_v
   std::string_view name = place.name;
   for (size_t dot = name.find('.'); dot != std::string_view::npos; dot = name.find('.')) {
     // A member that is there but is no object must not be hidden by a new one of its name.
-    if (objects == 0 && place.object->find(name.substr(0, dot)) != nullptr) break;
+    if (objects == 0 && place.object->find(name.substr(0, dot)) != nullptr) {
+      break;
+    }
     member += to_json_string(name.substr(0, dot)) + ":{";
     name.remove_prefix(dot + 1);
     ++objects;

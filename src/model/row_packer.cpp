@@ -46,7 +46,9 @@ std::string_view RowPacker::pack_declared(const Json& record) {
                             excerpt(schema_.field(kIdColumn).name)));
   }
   row_.assign(1, kRowStart);
-  for (Column column = 0; column < found_.size(); ++column) append_cell(column);
+  for (Column column = 0; column < found_.size(); ++column) {
+    append_cell(column);
+  }
   return row_;
 }
 
@@ -59,7 +61,9 @@ void RowPacker::append_created(std::string& row, int64_t created) {
 std::string RowPacker::spelling(std::string_view json, Column column, std::string_view value) {
   collect(parser_.parse(json, ErrorCode::data_loss));
   for (const Json* candidate : found_[column]) {
-    if (folded(candidate->text) == value) return std::string(candidate->text);
+    if (folded(candidate->text) == value) {
+      return std::string(candidate->text);
+    }
   }
   throw Error(ErrorCode::data_loss, "a record does not hold the value that its row does");
 }
@@ -69,7 +73,9 @@ void RowPacker::collect(const Json& record) {
     throw Error(ErrorCode::invalid_record,
                 "a record must be a JSON object, not " + describe(record));
   }
-  for (std::vector<const Json*>& values : found_) values.clear();
+  for (std::vector<const Json*>& values : found_) {
+    values.clear();
+  }
   collect_members(record, "", false);
 }
 
@@ -98,23 +104,33 @@ void RowPacker::collect_members(const Json& object, std::string_view stem, bool 
 }
 
 void RowPacker::collect_nested(const Json& value, std::string_view stem, bool in_array) {
-  if (value.kind == JsonKind::object) return collect_members(value, stem, in_array);
-  for (const Json& element : value.children) collect_nested(element, stem, true);
+  if (value.kind == JsonKind::object) {
+    return collect_members(value, stem, in_array);
+  }
+  for (const Json& element : value.children) {
+    collect_nested(element, stem, true);
+  }
 }
 
 void RowPacker::collect_field(Column column, const Json& value, bool in_array) {
   const bool is_array = value.kind == JsonKind::array;
-  if (value.kind == JsonKind::null || (is_array && value.children.empty())) return;
+  if (value.kind == JsonKind::null || (is_array && value.children.empty())) {
+    return;
+  }
 
   const Field& field = schema_.field(column);
   std::vector<const Json*>& values = found_[column];
   if (field.is_list && is_array) {
     for (const Json& element : value.children) {
-      if (element.kind != JsonKind::null) values.push_back(&element);
+      if (element.kind != JsonKind::null) {
+        values.push_back(&element);
+      }
     }
     return;
   }
-  if (field.is_list && !in_array) refuse_value(field, "a list", value);
+  if (field.is_list && !in_array) {
+    refuse_value(field, "a list", value);
+  }
   if (!field.is_list && (in_array || !values.empty())) {
     throw Error(ErrorCode::invalid_record,
                 fmt::format("the field {} is not a list, but {} is one of several values for it",
@@ -130,10 +146,14 @@ void RowPacker::append_cell(Column column) {
     append_scalar(row_, field, *values.front());
   } else {
     list_.assign(values.size(), "");
-    for (size_t i = 0; i < values.size(); ++i) append_scalar(list_[i], field, *values[i]);
+    for (size_t i = 0; i < values.size(); ++i) {
+      append_scalar(list_[i], field, *values[i]);
+    }
     std::sort(list_.begin(), list_.end());
     list_.erase(std::unique(list_.begin(), list_.end()), list_.end());
-    for (const std::string& value : list_) row_ += value;
+    for (const std::string& value : list_) {
+      row_ += value;
+    }
   }
   row_ += kColumnEnd;
 }

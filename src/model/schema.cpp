@@ -26,14 +26,18 @@ std::string_view take_sort_key(std::string_view& text) {
 std::optional<Column> Schema::find(std::string_view name) const {
   const auto found = std::ranges::partition_point(
       by_name_, [&](Column column) { return fields_[column].name < name; });
-  if (found == by_name_.end() || fields_[*found].name != name) return std::nullopt;
+  if (found == by_name_.end() || fields_[*found].name != name) {
+    return std::nullopt;
+  }
   return *found;
 }
 
 std::string Schema::unknown_field(std::string_view name) const {
   std::vector<std::string_view> names;
   names.reserve(fields_.size());
-  for (const Field& field : fields_) names.emplace_back(field.name);
+  for (const Field& field : fields_) {
+    names.emplace_back(field.name);
+  }
   return fmt::format("unknown field {}{}", excerpt(name), suggestion(name, names));
 }
 
@@ -46,7 +50,9 @@ Sort Schema::parse_sort(std::string_view text, ErrorCode code) const {
     }
     std::string_view name = take_sort_key(text);
     const bool descending = name.starts_with('-');
-    if (descending) name = trimmed(name.substr(1));
+    if (descending) {
+      name = trimmed(name.substr(1));
+    }
     if (name.size() >= 2 && name.front() == '`' && name.back() == '`') {
       name = name.substr(1, name.size() - 2);
     }
@@ -87,11 +93,15 @@ std::string Schema::sort_to_string(const Sort& sort) const {
 std::string Schema::to_json(const std::vector<Column>& order) const {
   std::string json;
   ObjectWriter schema(json);
-  if (!adds_id_) append_quoted(schema.member("id"), field(kIdColumn).name);
+  if (!adds_id_) {
+    append_quoted(schema.member("id"), field(kIdColumn).name);
+  }
 
   ObjectWriter fields(schema.member("fields"));
   for (const Column column : order) {
-    if (column == created_column() || (column == kIdColumn && adds_id_)) continue;
+    if (column == created_column() || (column == kIdColumn && adds_id_)) {
+      continue;
+    }
     const Field& declared = field(column);
     fields.member(declared.name) +=
         fmt::format("\"{}{}\"", to_string(declared.type), declared.is_list ? "[]" : "");
@@ -109,10 +119,18 @@ std::string Schema::to_json(const std::vector<Column>& order) const {
       members.close();
     });
   }
-  if (shards_ != kDefaultShards) schema.member("shards") += std::to_string(shards_);
-  if (time_zone_name_ != "UTC") append_quoted(schema.member("timezone"), time_zone_name_);
-  if (max_offset_) schema.member("max_offset") += std::to_string(*max_offset_);
-  if (version_) append_quoted(schema.member("version"), field(*version_).name);
+  if (shards_ != kDefaultShards) {
+    schema.member("shards") += std::to_string(shards_);
+  }
+  if (time_zone_name_ != "UTC") {
+    append_quoted(schema.member("timezone"), time_zone_name_);
+  }
+  if (max_offset_) {
+    schema.member("max_offset") += std::to_string(*max_offset_);
+  }
+  if (version_) {
+    append_quoted(schema.member("version"), field(*version_).name);
+  }
   if (archive_) {
     ObjectWriter archive(schema.member("archive"));
     append_quoted(archive.member("field"), field(archive_->column).name);
@@ -129,7 +147,9 @@ bool Schema::same_as(const Schema& other) const {
 
 void Schema::check_alterable_to(const Schema& next) const {
   const auto require_same = [](bool is_same, std::string_view member) {
-    if (is_same) return;
+    if (is_same) {
+      return;
+    }
     throw Error(ErrorCode::invalid_schema,
                 fmt::format("an alter cannot change \"{}\"; export the records and import them "
                             "into a new collection",

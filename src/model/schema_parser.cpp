@@ -22,10 +22,14 @@ class SchemaParser {
     read_fields();
     read_settings();
     read_version();
-    if (const Json* archive = members_.any("archive")) read_archive(*archive);
+    if (const Json* archive = members_.any("archive")) {
+      read_archive(*archive);
+    }
     const std::span<const Json> views = members_.array("views");
     require_at_most(views.size(), limits::kViews, "views");
-    for (const Json& view : views) schema_.views_.push_back(read_view(view));
+    for (const Json& view : views) {
+      schema_.views_.push_back(read_view(view));
+    }
 
     std::vector<Column> in_order(schema_.fields_.size());
     std::iota(in_order.begin(), in_order.end(), 0);
@@ -37,7 +41,9 @@ class SchemaParser {
   static constexpr ErrorCode kCode = ErrorCode::invalid_schema;
 
   static void require_at_most(size_t count, size_t limit, std::string_view what) {
-    if (count <= limit) return;
+    if (count <= limit) {
+      return;
+    }
     throw Error(ErrorCode::limit_exceeded,
                 fmt::format("the schema has {} {}, over the limit of {}", count, what, limit));
   }
@@ -56,10 +62,14 @@ class SchemaParser {
 
     std::string_view type_name = declaration.text;
     const bool is_list = type_name.ends_with("[]");
-    if (is_list) type_name.remove_suffix(2);
+    if (is_list) {
+      type_name.remove_suffix(2);
+    }
     for (const Type type :
          {Type::text, Type::keyword, Type::integer, Type::real, Type::boolean, Type::timestamp}) {
-      if (type_name == to_string(type)) return {std::string(name), type, is_list};
+      if (type_name == to_string(type)) {
+        return {std::string(name), type, is_list};
+      }
     }
     members_.refuse(declaration,
                     "one of the types text, keyword, int, float, bool and timestamp, with [] "
@@ -67,21 +77,27 @@ class SchemaParser {
   }
 
   void read_fields() {
-    if (members_.any("fields") == nullptr) throw Error(kCode, "a schema needs \"fields\"");
+    if (members_.any("fields") == nullptr) {
+      throw Error(kCode, "a schema needs \"fields\"");
+    }
     const std::span<const Json> declarations = members_.object("fields");
     require_at_most(declarations.size(), limits::kFields, "fields");
     const std::optional<std::string_view> id = members_.string("id");
     schema_.adds_id_ = !id;
 
     std::vector<Field>& fields = schema_.fields_;
-    if (!id) fields.push_back({std::string(kAddedIdName), Type::integer});
+    if (!id) {
+      fields.push_back({std::string(kAddedIdName), Type::integer});
+    }
     for (const Json& declaration : declarations) {
       fields.insert(declaration.key == id ? fields.begin() : fields.end(), read_field(declaration));
     }
     fields.push_back({std::string(kCreatedName), Type::timestamp});
     index_names();
 
-    if (id && !schema_.find(*id)) throw Error(kCode, "the id is an " + schema_.unknown_field(*id));
+    if (id && !schema_.find(*id)) {
+      throw Error(kCode, "the id is an " + schema_.unknown_field(*id));
+    }
     const Field& first = fields.front();
     const bool can_be_id = first.type == Type::integer || first.type == Type::keyword;
     if (id && (first.name != *id || first.is_list || !can_be_id)) {
@@ -105,12 +121,16 @@ class SchemaParser {
   void read_settings() {
     schema_.max_offset_ = members_.count("max_offset");
     schema_.shards_ = members_.count("shards").value_or(Schema::kDefaultShards);
-    if (schema_.shards_ == 0) throw Error(kCode, "\"shards\" must be at least 1");
+    if (schema_.shards_ == 0) {
+      throw Error(kCode, "\"shards\" must be at least 1");
+    }
     require_at_most(schema_.shards_, limits::kShards, "shards");
 
     if (const std::optional<std::string_view> name = members_.string("timezone")) {
       const std::optional<TimeZone> zone = TimeZone::load(*name);
-      if (!zone) members_.refuse(*members_.any("timezone"), "a name such as \"Asia/Shanghai\"");
+      if (!zone) {
+        members_.refuse(*members_.any("timezone"), "a name such as \"Asia/Shanghai\"");
+      }
       schema_.time_zone_ = *zone;
       schema_.time_zone_name_ = *name;
     }
@@ -118,9 +138,13 @@ class SchemaParser {
 
   void read_version() {
     const std::optional<std::string_view> name = members_.string("version");
-    if (!name) return;
+    if (!name) {
+      return;
+    }
     const std::optional<Column> column = schema_.find(*name);
-    if (!column) throw Error(kCode, "the version is an " + schema_.unknown_field(*name));
+    if (!column) {
+      throw Error(kCode, "the version is an " + schema_.unknown_field(*name));
+    }
     const Field& field = schema_.field(*column);
     if ((field.type != Type::integer && field.type != Type::timestamp) || field.is_list ||
         *column == kIdColumn || *column == schema_.created_column()) {
@@ -135,18 +159,26 @@ class SchemaParser {
     const Members members(json, "\"archive\"", {"field", "keep"}, kCode);
     const std::optional<std::string_view> name = members.string("field");
     const std::optional<std::string_view> keep = members.string("keep");
-    if (!name || !keep) throw Error(kCode, R"("archive" needs "field" and "keep")");
+    if (!name || !keep) {
+      throw Error(kCode, R"("archive" needs "field" and "keep")");
+    }
     const std::optional<Column> column = schema_.find(*name);
-    if (!column) throw Error(kCode, "the archive is by an " + schema_.unknown_field(*name));
+    if (!column) {
+      throw Error(kCode, "the archive is by an " + schema_.unknown_field(*name));
+    }
     if (schema_.field(*column).type != Type::timestamp || schema_.field(*column).is_list) {
       throw Error(kCode, fmt::format("the archive's field {} must be a timestamp", excerpt(*name)));
     }
 
     constexpr int64_t kLongestKeep = 1000 * 365 * int64_t{86'400};
     for (const auto& [unit, seconds] : {std::pair('s', 1), {'m', 60}, {'h', 3600}, {'d', 86'400}}) {
-      if (!keep->ends_with(unit)) continue;
+      if (!keep->ends_with(unit)) {
+        continue;
+      }
       const int64_t count = parse_integer(keep->substr(0, keep->size() - 1)).value_or(-1);
-      if (count < 0 || count > kLongestKeep / seconds) break;
+      if (count < 0 || count > kLongestKeep / seconds) {
+        break;
+      }
       schema_.archive_ = {*column, std::chrono::seconds(count * seconds)};
       schema_.keep_text_ = *keep;
       return;
@@ -160,7 +192,9 @@ class SchemaParser {
     size_t lists = 0;
     for (const std::string& name : members.strings("by").value_or(std::vector<std::string>())) {
       const std::optional<Column> column = schema_.find(name);
-      if (!column) throw Error(kCode, "a view is by an " + schema_.unknown_field(name));
+      if (!column) {
+        throw Error(kCode, "a view is by an " + schema_.unknown_field(name));
+      }
       if (std::ranges::count(view.by, *column) != 0) {
         throw Error(kCode, fmt::format("a view is by {} twice", excerpt(name)));
       }

@@ -57,7 +57,9 @@ void append_folded(std::string& out, std::string_view text) {
   if (folds_like_ascii(text)) {
     const size_t start = out.size();
     out += text;
-    for (char& byte : std::span(out).subspan(start)) byte = absl::ascii_tolower(byte);
+    for (char& byte : std::span(out).subspan(start)) {
+      byte = absl::ascii_tolower(byte);
+    }
     return;
   }
   // Unlike utf8proc_NFKC_Casefold this keeps ignorable code points, such as the joiners in emoji.
@@ -65,7 +67,9 @@ void append_folded(std::string& out, std::string_view text) {
                                                            UTF8PROC_COMPAT | UTF8PROC_CASEFOLD);
   utf8proc_uint8_t* mapped = nullptr;
   const utf8proc_ssize_t size = utf8proc_map(bytes_of(text), std::ssize(text), &mapped, kOptions);
-  if (size < 0) throw std::bad_alloc();
+  if (size < 0) {
+    throw std::bad_alloc();
+  }
   const std::unique_ptr<utf8proc_uint8_t, decltype(&std::free)> owner(mapped, &std::free);
   out.append(reinterpret_cast<const char*>(mapped), size);
 }
@@ -86,7 +90,9 @@ char32_t take_code_point(std::string_view& text) {
 
 std::u32string to_code_points(std::string_view text) {
   std::u32string result;
-  while (!text.empty()) result += take_code_point(text);
+  while (!text.empty()) {
+    result += take_code_point(text);
+  }
   return result;
 }
 
@@ -111,8 +117,12 @@ std::string_view trimmed(std::string_view text) {
   const auto is_space = [](char byte) {
     return byte == ' ' || byte == '\t' || byte == '\n' || byte == '\r';
   };
-  while (!text.empty() && is_space(text.front())) text.remove_prefix(1);
-  while (!text.empty() && is_space(text.back())) text.remove_suffix(1);
+  while (!text.empty() && is_space(text.front())) {
+    text.remove_prefix(1);
+  }
+  while (!text.empty() && is_space(text.back())) {
+    text.remove_suffix(1);
+  }
   return text;
 }
 
@@ -139,7 +149,9 @@ std::string excerpt(std::string_view text) {
 
 std::string suggestion(std::string_view word, std::span<const std::string_view> candidates) {
   constexpr size_t kLongestWord = 256;
-  if (word.size() > kLongestWord || !is_utf8(word)) return "";
+  if (word.size() > kLongestWord || !is_utf8(word)) {
+    return "";
+  }
   const std::u32string typed = to_code_points(folded(word));
   size_t best_distance = std::max<size_t>(1, typed.size() / 3) + 1;
   std::string best;

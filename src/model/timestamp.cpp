@@ -25,7 +25,9 @@ class TimeReader {
 
   // Takes the next character if it is one of `characters`, and returns it. Otherwise 0.
   char accept(std::string_view characters) {
-    if (at_end() || characters.find(rest_.front()) == std::string_view::npos) return 0;
+    if (at_end() || characters.find(rest_.front()) == std::string_view::npos) {
+      return 0;
+    }
     const char accepted = rest_.front();
     rest_.remove_prefix(1);
     return accepted;
@@ -33,7 +35,9 @@ class TimeReader {
 
   // Takes `word` if it comes next, in any letter case.
   bool accept_word(std::string_view word) {
-    if (!equals_ignoring_ascii_case(rest_.substr(0, word.size()), word)) return false;
+    if (!equals_ignoring_ascii_case(rest_.substr(0, word.size()), word)) {
+      return false;
+    }
     rest_.remove_prefix(word.size());
     return true;
   }
@@ -41,7 +45,9 @@ class TimeReader {
   int number(int fewest_digits, int most_digits, int maximum) {
     int value = 0;
     int digits = 0;
-    for (; digits < most_digits && at_digit(); ++digits) value = value * 10 + take_digit();
+    for (; digits < most_digits && at_digit(); ++digits) {
+      value = value * 10 + take_digit();
+    }
     require(digits >= fewest_digits && value <= maximum);
     return value;
   }
@@ -80,11 +86,15 @@ std::chrono::year_month_day read_date_from_year(TimeReader& reader) {
     reader.require(separator != 0 ? reader.accept("-/.") == separator
                                   : reader.accept_word(in_chinese));
   };
-  if (separator == 0) require_separator("年");
+  if (separator == 0) {
+    require_separator("年");
+  }
   const std::chrono::month month(reader.number(fewest_digits, 2, 12));
   require_separator("月");
   const int day = reader.number(fewest_digits, 2, 31);
-  if (separator == 0) require_separator("日");
+  if (separator == 0) {
+    require_separator("日");
+  }
   return year / month / day;
 }
 
@@ -94,7 +104,9 @@ std::chrono::month read_month_name(TimeReader& reader) {
       "january", "february", "march",     "april",   "may",      "june",
       "july",    "august",   "september", "october", "november", "december"};
   for (unsigned index = 0; index < kNames.size(); ++index) {
-    if (!reader.accept_word(kNames[index].substr(0, 3))) continue;
+    if (!reader.accept_word(kNames[index].substr(0, 3))) {
+      continue;
+    }
     reader.accept_word(kNames[index].substr(3));
     return std::chrono::month(index + 1);
   }
@@ -105,7 +117,9 @@ std::chrono::month read_month_name(TimeReader& reader) {
 std::chrono::year_month_day read_date_with_month_name(TimeReader& reader) {
   const bool day_is_first = reader.at_digit();
   int day = day_is_first ? reader.number(1, 2, 31) : 0;
-  if (day_is_first) reader.require(reader.accept(" -") != 0);
+  if (day_is_first) {
+    reader.require(reader.accept(" -") != 0);
+  }
   const std::chrono::month month = read_month_name(reader);
   if (!day_is_first) {
     reader.require(reader.accept(" ") != 0);
@@ -126,19 +140,27 @@ int64_t read_date_in_seconds(TimeReader& reader) {
 // `hour` on the 24-hour clock, if AM or PM comes next.
 int64_t apply_half_of_day(TimeReader& reader, int64_t hour) {
   const bool is_morning = reader.accept_word(" AM");
-  if (!is_morning && !reader.accept_word(" PM")) return hour;
+  if (!is_morning && !reader.accept_word(" PM")) {
+    return hour;
+  }
   reader.require(hour >= 1 && hour <= 12);
   return hour % 12 + (is_morning ? 0 : 12);
 }
 
 std::optional<int64_t> read_offset_in_seconds(TimeReader& reader) {
-  if (reader.at_end()) return std::nullopt;
+  if (reader.at_end()) {
+    return std::nullopt;
+  }
   reader.accept(" ");
-  if (reader.accept("Zz") != 0 || reader.accept_word("UTC") || reader.accept_word("GMT")) return 0;
+  if (reader.accept("Zz") != 0 || reader.accept_word("UTC") || reader.accept_word("GMT")) {
+    return 0;
+  }
   const char sign = reader.accept("+-");
   reader.require(sign != 0);
   int64_t seconds = reader.number(2, 2, 23) * 3600;
-  if (reader.accept(":") != 0 || reader.at_digit()) seconds += reader.number(2, 2, 59) * 60;
+  if (reader.accept(":") != 0 || reader.at_digit()) {
+    seconds += reader.number(2, 2, 59) * 60;
+  }
   return sign == '-' ? -seconds : seconds;
 }
 
@@ -165,7 +187,9 @@ std::optional<TimeZone> TimeZone::load(std::string_view name) {
 }
 
 int64_t TimeZone::to_instant(int64_t wall_seconds) const {
-  if (!rules_) return wall_seconds;
+  if (!rules_) {
+    return wall_seconds;
+  }
   return absl::ToUnixSeconds(rules_->zone.At(absl::CivilSecond(1970) + wall_seconds).pre);
 }
 
@@ -180,12 +204,16 @@ std::optional<int64_t> parse_timestamp(std::string_view text, const TimeZone& zo
     seconds += reader.number(2, 2, 59) * 60;
     if (reader.accept(":") != 0) {
       seconds += reader.number(2, 2, 59);
-      if (reader.accept(".") != 0) fraction = reader.fraction_in_microseconds();
+      if (reader.accept(".") != 0) {
+        fraction = reader.fraction_in_microseconds();
+      }
     }
     seconds += apply_half_of_day(reader, hour) * 3600;
     offset = read_offset_in_seconds(reader);
   }
-  if (!reader.succeeded()) return std::nullopt;
+  if (!reader.succeeded()) {
+    return std::nullopt;
+  }
   const int64_t instant = offset ? seconds - *offset : zone.to_instant(seconds);
   return instant * kMicrosecondsPerSecond + fraction;
 }

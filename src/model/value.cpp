@@ -42,7 +42,9 @@ template <typename Number>
 std::optional<Number> parse_whole_text(std::string_view text) {
   Number number{};
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
+  if (error != std::errc() || end != text.data() + text.size()) {
+    return std::nullopt;
+  }
   return number;
 }
 
@@ -65,29 +67,41 @@ bool append_value(std::string& out, Type type, Scalar scalar, const TimeZone& zo
   const bool is_quoted = scalar.kind == JsonKind::string;
   switch (type) {
     case Type::text:
-      if (is_quoted) append_folded(out, scalar.text);
+      if (is_quoted) {
+        append_folded(out, scalar.text);
+      }
       return is_quoted;
     case Type::keyword:
-      if (is_quoted) out += scalar.text;
+      if (is_quoted) {
+        out += scalar.text;
+      }
       return is_quoted;
     case Type::integer: {
       const std::optional<int64_t> number = parse_integer(scalar.text);
-      if (number) append_integer(out, *number);
+      if (number) {
+        append_integer(out, *number);
+      }
       return number.has_value();
     }
     case Type::real: {
       const std::optional<double> number = parse_real(scalar.text);
-      if (number) append_real(out, *number);
+      if (number) {
+        append_real(out, *number);
+      }
       return number.has_value();
     }
     case Type::boolean: {
       const std::optional<bool> truth = parse_boolean(scalar.text);
-      if (truth) out += *truth ? 't' : 'f';
+      if (truth) {
+        out += *truth ? 't' : 'f';
+      }
       return truth.has_value();
     }
     case Type::timestamp: {
       const std::optional<int64_t> instant = parse_timestamp(scalar.text, zone);
-      if (instant) append_integer(out, *instant);
+      if (instant) {
+        append_integer(out, *instant);
+      }
       return instant.has_value();
     }
   }
@@ -123,7 +137,9 @@ void append_integer(std::string& out, int64_t number) {
 
 int64_t decode_integer(std::string_view value) {
   uint64_t bits = value.front() < kZeroLead ? ~uint64_t{0} : 0;
-  for (const char digit : value.substr(1)) bits = bits << kDigitBits | static_cast<uint64_t>(digit);
+  for (const char digit : value.substr(1)) {
+    bits = bits << kDigitBits | static_cast<uint64_t>(digit);
+  }
   return static_cast<int64_t>(bits);
 }
 
@@ -143,8 +159,12 @@ std::optional<double> parse_real(std::string_view text) {
 }
 
 std::optional<bool> parse_boolean(std::string_view text) {
-  if (text == "1" || equals_ignoring_ascii_case(text, "true")) return true;
-  if (text == "0" || equals_ignoring_ascii_case(text, "false")) return false;
+  if (text == "1" || equals_ignoring_ascii_case(text, "true")) {
+    return true;
+  }
+  if (text == "0" || equals_ignoring_ascii_case(text, "false")) {
+    return false;
+  }
   return std::nullopt;
 }
 

@@ -22,7 +22,9 @@ constexpr uint64_t kLargestOffset = std::numeric_limits<int64_t>::max();
 }
 
 void require_within(uint64_t count, uint64_t limit, std::string_view what) {
-  if (count <= limit) return;
+  if (count <= limit) {
+    return;
+  }
   throw Error(ErrorCode::limit_exceeded,
               fmt::format("{} is {}, over the limit of {}", what, count, limit));
 }
@@ -51,15 +53,21 @@ Filter restricted(Filter filter, const Filter& restriction, const Schema& schema
 FacetPlan bind_facet(const FacetRequest& request, const Filter& filter, const Filter& restriction,
                      const Schema& schema) {
   const std::optional<Column> column = schema.find(request.field);
-  if (!column) refuse_request("cannot facet: " + schema.unknown_field(request.field));
+  if (!column) {
+    refuse_request("cannot facet: " + schema.unknown_field(request.field));
+  }
   require_within(request.limit, limits::kFacetValues, "a facet's limit");
   FacetPlan facet{*column, request.limit, std::nullopt};
-  if (!request.exclude_own) return facet;
+  if (!request.exclude_own) {
+    return facet;
+  }
 
   const std::vector<const Filter*> conditions = conjuncts(filter);
   AllOf others;
   for (const Filter* condition : conditions) {
-    if (!is_only_about(*condition, *column)) others.operands.push_back(*condition);
+    if (!is_only_about(*condition, *column)) {
+      others.operands.push_back(*condition);
+    }
   }
   if (others.operands.size() < conditions.size()) {
     facet.filter = restricted({std::move(others)}, restriction, schema);
@@ -69,7 +77,9 @@ FacetPlan bind_facet(const FacetRequest& request, const Filter& filter, const Fi
 
 std::chrono::nanoseconds bind_staleness(double seconds) {
   constexpr double kCentury = 100 * 365 * 86'400.0;
-  if (!(seconds >= 0)) refuse_request("\"max_staleness\" must be a number of seconds from 0");
+  if (!(seconds >= 0)) {
+    refuse_request("\"max_staleness\" must be a number of seconds from 0");
+  }
   return std::chrono::nanoseconds(static_cast<int64_t>(std::min(seconds, kCentury) * 1e9));
 }
 
@@ -93,11 +103,19 @@ Window bind_window(const Query& query) {
     refuse_request(
         "give at most one of \"page\", \"offset\", \"after\", \"before\" and \"around\"");
   }
-  if (query.after) return {Window::Kind::after, 0, query.limit, *query.after};
-  if (query.before) return {Window::Kind::before, 0, query.limit, *query.before};
-  if (query.around) return {Window::Kind::around, 0, query.limit, query.around->text()};
+  if (query.after) {
+    return {Window::Kind::after, 0, query.limit, *query.after};
+  }
+  if (query.before) {
+    return {Window::Kind::before, 0, query.limit, *query.before};
+  }
+  if (query.around) {
+    return {Window::Kind::around, 0, query.limit, query.around->text()};
+  }
 
-  if (query.page == 0U) refuse_request("\"page\" counts from 1");
+  if (query.page == 0U) {
+    refuse_request("\"page\" counts from 1");
+  }
   uint64_t offset = query.offset.value_or(0);
   if (query.page && __builtin_mul_overflow(*query.page - 1, query.limit, &offset)) {
     offset = kLargestOffset;
@@ -110,7 +128,9 @@ std::string bind_id(const Id& id, const Schema& schema) {
 }
 
 std::string bind_source_version(std::string_view text, const Schema& schema) {
-  if (!schema.version()) refuse_request("a version was given, but the schema has no \"version\"");
+  if (!schema.version()) {
+    refuse_request("a version was given, but the schema has no \"version\"");
+  }
   return bind_text("the version", text, *schema.version(), schema);
 }
 
@@ -122,8 +142,9 @@ Plan bind_query(const Query& query, const Schema& schema, std::string_view scope
   plan.sort = schema.parse_sort(query.sort, ErrorCode::invalid_request);
   plan.max_staleness = bind_staleness(query.max_staleness);
   plan.explain = query.explain;
-  if (query.fields)
+  if (query.fields) {
     require_within(query.fields->size(), limits::kProjectedFields, "the number of \"fields\"");
+  }
 
   require_within(query.facets.size(), limits::kFacets, "the number of facets");
   for (const FacetRequest& request : query.facets) {
@@ -141,7 +162,9 @@ Plan bind_query(const Query& query, const Schema& schema, std::string_view scope
     window.pivot = bind_id(*query.around, schema);
   } else if (window.kind != Window::Kind::offset) {
     window.pivot = Cursors(scope, plan.identity).decode(window.pivot);
-    if (!split_order_key(plan.sort, window.pivot)) Cursors::refuse();
+    if (!split_order_key(plan.sort, window.pivot)) {
+      Cursors::refuse();
+    }
   } else if (window.offset > schema.max_offset().value_or(kLargestOffset)) {
     throw Error(ErrorCode::limit_exceeded,
                 fmt::format("the offset {} is over this collection's max_offset of {}; go deeper "

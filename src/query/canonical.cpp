@@ -19,13 +19,17 @@ void append_field(std::string& out, const Field& field) {
 
 void append_identity(std::string& out, const Filter& filter, const Schema& schema) {
   const auto append_operands = [&](const std::vector<Filter>& operands) {
-    for (const Filter& operand : operands) append_identity(out, operand, schema);
+    for (const Filter& operand : operands) {
+      append_identity(out, operand, schema);
+    }
   };
   out += static_cast<char>('a' + filter.node.index());
   std::visit(Overloaded{
                  [&](const OneOf& one_of) {
                    append_field(out, schema.field(one_of.column));
-                   for (const std::string& value : one_of.values) (out += value) += kEndOfText;
+                   for (const std::string& value : one_of.values) {
+                     (out += value) += kEndOfText;
+                   }
                  },
                  [&](const InRange& range) {
                    append_field(out, schema.field(range.column));
@@ -51,9 +55,15 @@ bool is_empty_connective(const Filter& filter) {
 
 // On a list, two ranges may be met by two different elements.
 bool absorb(InRange& into, InRange& other, const Schema& schema) {
-  if (schema.field(into.column).is_list) return false;
-  if (other.low > into.low) into.low = std::move(other.low);
-  if (other.high < into.high) into.high = std::move(other.high);
+  if (schema.field(into.column).is_list) {
+    return false;
+  }
+  if (other.low > into.low) {
+    into.low = std::move(other.low);
+  }
+  if (other.high < into.high) {
+    into.high = std::move(other.high);
+  }
   return true;
 }
 
@@ -71,28 +81,42 @@ class Canonicalizer {
 
   Filter operator()(Not& negation) const {
     Filter operand = std::visit(*this, negation.operands.front().node);
-    if (auto* inner = std::get_if<Not>(&operand.node)) return std::move(inner->operands.front());
-    if (is_empty_connective<AllOf>(operand)) return {AnyOf{}};
-    if (is_empty_connective<AnyOf>(operand)) return {AllOf{}};
+    if (auto* inner = std::get_if<Not>(&operand.node)) {
+      return std::move(inner->operands.front());
+    }
+    if (is_empty_connective<AllOf>(operand)) {
+      return {AnyOf{}};
+    }
+    if (is_empty_connective<AnyOf>(operand)) {
+      return {AllOf{}};
+    }
     return negated(std::move(operand));
   }
 
   Filter operator()(OneOf& one_of) const {
     std::vector<std::string>& values = one_of.values;
-    if (values.empty()) return {AnyOf{}};
+    if (values.empty()) {
+      return {AnyOf{}};
+    }
     std::sort(values.begin(), values.end());
     values.erase(std::unique(values.begin(), values.end()), values.end());
     return {std::move(one_of)};
   }
 
   Filter operator()(InRange& range) const {
-    if (range.low >= range.high) return {AnyOf{}};
+    if (range.low >= range.high) {
+      return {AnyOf{}};
+    }
     return {std::move(range)};
   }
 
   Filter operator()(Like& like) const {
-    if (const auto exact = like.glob.as_exact()) return {OneOf{like.column, {std::string(*exact)}}};
-    if (const auto prefix = like.glob.as_prefix()) return {starting_with(like.column, *prefix)};
+    if (const auto exact = like.glob.as_exact()) {
+      return {OneOf{like.column, {std::string(*exact)}}};
+    }
+    if (const auto prefix = like.glob.as_prefix()) {
+      return {starting_with(like.column, *prefix)};
+    }
     return {std::move(like)};
   }
 
@@ -109,9 +133,15 @@ class Canonicalizer {
       }
     }
     flat = merged<Mergeable>(std::move(flat));
-    if (std::ranges::any_of(flat, is_empty_connective<Dual>)) return {Dual{}};
-    if (flat.size() > 1) flat = ordered_and_distinct(std::move(flat));
-    if (flat.size() == 1) return std::move(flat.front());
+    if (std::ranges::any_of(flat, is_empty_connective<Dual>)) {
+      return {Dual{}};
+    }
+    if (flat.size() > 1) {
+      flat = ordered_and_distinct(std::move(flat));
+    }
+    if (flat.size() == 1) {
+      return std::move(flat.front());
+    }
     return {Self{std::move(flat)}};
   }
 
@@ -127,11 +157,15 @@ class Canonicalizer {
           by_column.emplace(column, std::move(*condition));
           continue;
         }
-        if (absorb(earlier->second, *condition, schema_)) continue;
+        if (absorb(earlier->second, *condition, schema_)) {
+          continue;
+        }
       }
       result.push_back(std::move(operand));
     }
-    for (auto& [column, condition] : by_column) result.push_back((*this)(condition));
+    for (auto& [column, condition] : by_column) {
+      result.push_back((*this)(condition));
+    }
     return result;
   }
 
@@ -144,7 +178,9 @@ class Canonicalizer {
     }
     std::vector<Filter> result;
     result.reserve(by_identity.size());
-    for (const auto& [identity, operand] : by_identity) result.push_back(std::move(*operand));
+    for (const auto& [identity, operand] : by_identity) {
+      result.push_back(std::move(*operand));
+    }
     return result;
   }
 

@@ -29,9 +29,13 @@ std::string Cursors::encode(std::string_view key) const {
 
 std::string Cursors::decode(std::string_view cursor) const {
   std::string key;
-  if (cursor.empty() || !absl::WebSafeBase64Unescape(std::string(cursor.substr(1)), &key)) refuse();
+  if (cursor.empty() || !absl::WebSafeBase64Unescape(std::string(cursor.substr(1)), &key)) {
+    refuse();
+  }
   key.erase(0, sizeof(XXH64_canonical_t));
-  if (encode(key) != cursor) refuse();
+  if (encode(key) != cursor) {
+    refuse();
+  }
   return key;
 }
 

@@ -8,7 +8,9 @@ namespace {
 template <typename Predicate>
 bool any_value(const Cell& cell, const Predicate& meets) {
   for (const std::string_view value : cell) {
-    if (meets(value)) return true;
+    if (meets(value)) {
+      return true;
+    }
   }
   return false;
 }
@@ -42,7 +44,9 @@ bool matches(const Filter& filter, const Row& row) {
 
 std::vector<const Filter*> conjuncts(const Filter& filter) {
   const auto* all = std::get_if<AllOf>(&filter.node);
-  if (all == nullptr) return {&filter};
+  if (all == nullptr) {
+    return {&filter};
+  }
   std::vector<const Filter*> found;
   for (const Filter& operand : all->operands) {
     const std::vector<const Filter*> nested = conjuncts(operand);

@@ -16,17 +16,25 @@ Token FilterLexer::next() {
          accept("\u00A0")) {
   }
   const size_t start = offset();
-  if (rest_.empty()) return {Token::Kind::end, "", start};
+  if (rest_.empty()) {
+    return {Token::Kind::end, "", start};
+  }
 
   const char first = rest_.front();
-  if (first == '"' || first == '\'') return {Token::Kind::string, take_string(), start};
-  if (first == '`') return {Token::Kind::backticked, take_backticked(), start};
+  if (first == '"' || first == '\'') {
+    return {Token::Kind::string, take_string(), start};
+  }
+  if (first == '`') {
+    return {Token::Kind::backticked, take_backticked(), start};
+  }
   if (first == '-' || (first >= '0' && first <= '9')) {
     return {Token::Kind::number, take_number(), start};
   }
   if (accept("$")) {
     const std::string_view name = take_word(".");
-    if (name.empty()) refuse(start, "a $ needs the name of a param after it");
+    if (name.empty()) {
+      refuse(start, "a $ needs the name of a param after it");
+    }
     return {accept("?") ? Token::Kind::optional_param : Token::Kind::param, std::string(name),
             start};
   }
@@ -43,7 +51,9 @@ void FilterLexer::refuse(size_t offset, std::string_view cause, ErrorCode code) 
 
 bool FilterLexer::accept(std::string_view text) {
   const bool found = rest_.starts_with(text);
-  if (found) rest_.remove_prefix(text.size());
+  if (found) {
+    rest_.remove_prefix(text.size());
+  }
   return found;
 }
 
@@ -51,7 +61,9 @@ std::string_view FilterLexer::take_word(std::string_view punctuation) {
   const size_t start = offset();
   for (std::string_view after = rest_; !after.empty(); rest_ = after) {
     const bool is_punctuation = punctuation.find(after.front()) != std::string_view::npos;
-    if (!is_word_character(take_code_point(after)) && !is_punctuation) break;
+    if (!is_word_character(take_code_point(after)) && !is_punctuation) {
+      break;
+    }
   }
   return filter_.substr(start, offset() - start);
 }
@@ -63,10 +75,14 @@ std::string FilterLexer::take_string() {
   std::string text;
   while (true) {
     const size_t stop = rest_.find_first_of(stops, 0, sizeof stops);
-    if (stop == std::string_view::npos) refuse(start, "this string has no closing quote");
+    if (stop == std::string_view::npos) {
+      refuse(start, "this string has no closing quote");
+    }
     text += rest_.substr(0, stop);
     rest_.remove_prefix(stop);
-    if (accept({stops, 1})) return text;
+    if (accept({stops, 1})) {
+      return text;
+    }
     append_code_point(text, take_escape());
   }
 }
@@ -77,8 +93,9 @@ char32_t FilterLexer::take_escape() {
   const size_t start = offset();
   if (!accept("\\u")) {
     const size_t known = rest_.size() < 2 ? std::string_view::npos : kEscapes.find(rest_[1]);
-    if (known == std::string_view::npos)
+    if (known == std::string_view::npos) {
       refuse(start, "unknown escape; a backslash is written \\\\");
+    }
     rest_.remove_prefix(2);
     return kEscaped[known];
   }
@@ -87,7 +104,9 @@ char32_t FilterLexer::take_escape() {
   constexpr char32_t kLowSurrogates = 0xDC00;
   const auto is_among = [](char32_t unit, char32_t first) { return unit - first < 0x400; };
   const char32_t high = take_hex_digits(start);
-  if (!is_among(high, kHighSurrogates) && !is_among(high, kLowSurrogates)) return high;
+  if (!is_among(high, kHighSurrogates) && !is_among(high, kLowSurrogates)) {
+    return high;
+  }
   const char32_t low = accept("\\u") ? take_hex_digits(start) : 0;
   if (!is_among(high, kHighSurrogates) || !is_among(low, kLowSurrogates)) {
     refuse(start, "this escape is half of a surrogate pair");
@@ -107,7 +126,9 @@ char32_t FilterLexer::take_hex_digits(size_t escape_offset) {
 
 std::string FilterLexer::take_backticked() {
   const size_t close = rest_.find('`', 1);
-  if (close == std::string_view::npos) refuse(offset(), "this name has no closing backtick");
+  if (close == std::string_view::npos) {
+    refuse(offset(), "this name has no closing backtick");
+  }
   return std::string(std::exchange(rest_, rest_.substr(close + 1)).substr(1, close - 1));
 }
 
@@ -133,7 +154,9 @@ std::string FilterLexer::take_symbol() {
     }
   }
   for (const std::string_view symbol : {"!=", "<>", "<=", ">=", "=", "<", ">", "(", ")", ","}) {
-    if (accept(symbol)) return std::string(symbol);
+    if (accept(symbol)) {
+      return std::string(symbol);
+    }
   }
   std::string character;
   std::string_view after = rest_;

@@ -19,7 +19,9 @@ namespace {
 
 size_t bytes_in(const Param& param) {
   size_t bytes = param.text().size();
-  for (const Param& item : param.items()) bytes += 1 + bytes_in(item);
+  for (const Param& item : param.items()) {
+    bytes += 1 + bytes_in(item);
+  }
   return bytes;
 }
 
@@ -43,9 +45,13 @@ class FilterParser {
         optional_params_(optional_params) {}
 
   Filter parse() {
-    if (token_.kind == Token::Kind::end) return {};
+    if (token_.kind == Token::Kind::end) {
+      return {};
+    }
     std::optional<Filter> filter = parse_any();
-    if (token_.kind != Token::Kind::end) refuse_token("AND, OR or the end of the filter");
+    if (token_.kind != Token::Kind::end) {
+      refuse_token("AND, OR or the end of the filter");
+    }
     return std::move(filter).value_or(Filter{});
   }
 
@@ -62,20 +68,30 @@ class FilterParser {
                                      std::optional<Filter> (FilterParser::*parse_one)()) {
     Connective joined;
     do {
-      if (auto operand = (this->*parse_one)()) joined.operands.push_back(std::move(*operand));
+      if (auto operand = (this->*parse_one)()) {
+        joined.operands.push_back(std::move(*operand));
+      }
     } while (accept(keyword));
-    if (joined.operands.empty()) return std::nullopt;
-    if (joined.operands.size() == 1) return std::move(joined.operands.front());
+    if (joined.operands.empty()) {
+      return std::nullopt;
+    }
+    if (joined.operands.size() == 1) {
+      return std::move(joined.operands.front());
+    }
     return Filter{std::move(joined)};
   }
 
   std::optional<Filter> parse_operand() {
-    if (!is_at("NOT") && !is_at("(")) return parse_field_condition();
+    if (!is_at("NOT") && !is_at("(")) {
+      return parse_field_condition();
+    }
     require_at_most(++depth_, limits::kDepth, "levels");
     std::optional<Filter> operand;
     if (accept("NOT")) {
       operand = parse_operand();
-      if (operand) operand = negated(std::move(*operand));
+      if (operand) {
+        operand = negated(std::move(*operand));
+      }
     } else {
       expect("(");
       operand = parse_any();
@@ -90,7 +106,9 @@ class FilterParser {
     column_ = read_field();
     is_left_out_ = false;
     Filter condition = accept("NOT") ? negated(read_keyword_condition()) : read_condition();
-    if (is_left_out_) return std::nullopt;
+    if (is_left_out_) {
+      return std::nullopt;
+    }
     return condition;
   }
 
@@ -115,13 +133,27 @@ class FilterParser {
 
   Filter read_condition() {
     const std::string top(kAboveAllValues);
-    if (accept("=")) return {OneOf{column_, {read_value()}}};
-    if (accept("!=") || accept("<>")) return negated({OneOf{column_, {read_value()}}});
-    if (accept("<")) return {InRange{column_, "", read_value()}};
-    if (accept("<=")) return {InRange{column_, "", successor(read_value())}};
-    if (accept(">")) return {InRange{column_, successor(read_value()), top}};
-    if (accept(">=")) return {InRange{column_, read_value(), top}};
-    if (!accept("IS")) return read_keyword_condition();
+    if (accept("=")) {
+      return {OneOf{column_, {read_value()}}};
+    }
+    if (accept("!=") || accept("<>")) {
+      return negated({OneOf{column_, {read_value()}}});
+    }
+    if (accept("<")) {
+      return {InRange{column_, "", read_value()}};
+    }
+    if (accept("<=")) {
+      return {InRange{column_, "", successor(read_value())}};
+    }
+    if (accept(">")) {
+      return {InRange{column_, successor(read_value()), top}};
+    }
+    if (accept(">=")) {
+      return {InRange{column_, read_value(), top}};
+    }
+    if (!accept("IS")) {
+      return read_keyword_condition();
+    }
     const bool is_present = accept("NOT");
     expect("NULL");
     const Filter present{InRange{column_, "", top}};
@@ -129,13 +161,17 @@ class FilterParser {
   }
 
   Filter read_keyword_condition() {
-    if (accept("IN")) return {OneOf{column_, read_list()}};
+    if (accept("IN")) {
+      return {OneOf{column_, read_list()}};
+    }
     if (accept("BETWEEN")) {
       std::string low = read_value();
       expect("AND");
       return {InRange{column_, std::move(low), successor(read_value())}};
     }
-    if (accept_string_operator("CONTAINS")) return {Like{column_, Glob::containing(read_value())}};
+    if (accept_string_operator("CONTAINS")) {
+      return {Like{column_, Glob::containing(read_value())}};
+    }
     if (accept_string_operator("STARTS")) {
       expect("WITH");
       return {starting_with(column_, read_value())};
@@ -144,7 +180,9 @@ class FilterParser {
       expect("WITH");
       return {Like{column_, Glob::ending_with(read_value())}};
     }
-    if (accept_string_operator("GLOB")) return {Like{column_, read_glob()}};
+    if (accept_string_operator("GLOB")) {
+      return {Like{column_, read_glob()}};
+    }
 
     constexpr std::string_view kOperators[] = {"CONTAINS", "STARTS WITH", "ENDS WITH",
                                                "GLOB",     "BETWEEN",     "IN"};
@@ -169,13 +207,17 @@ class FilterParser {
         const bool is_list = param->kind() == Param::Kind::list;
         const std::span<const Param> items = is_list ? param->items() : std::span(param, 1);
         require_at_most(items.size(), limits::kInValues, "values in one IN");
-        for (const Param& item : items) values.push_back(to_value(item, field().type));
+        for (const Param& item : items) {
+          values.push_back(to_value(item, field().type));
+        }
       }
       advance();
       return values;
     }
     expect("(");
-    if (accept(")")) return values;
+    if (accept(")")) {
+      return values;
+    }
     do {
       require_at_most(values.size() + 1, limits::kInValues, "values in one IN");
       values.push_back(read_value());
@@ -199,7 +241,9 @@ class FilterParser {
   std::string read_value(Type type) {
     std::string value;
     if (is_at_param()) {
-      if (const Param* param = look_up_param()) value = to_value(*param, type);
+      if (const Param* param = look_up_param()) {
+        value = to_value(*param, type);
+      }
     } else if (token_.kind == Token::Kind::string) {
       value = to_value(token_.text, type);
     } else if (token_.kind == Token::Kind::number) {
@@ -217,14 +261,22 @@ class FilterParser {
 
   std::string to_value(const Param& param, Type type) const {
     const bool is_text = param.kind() == Param::Kind::string;
-    if (is_text && !is_utf8(param.text())) lexer_.refuse(token_.offset, "this value is not UTF-8");
+    if (is_text && !is_utf8(param.text())) {
+      lexer_.refuse(token_.offset, "this value is not UTF-8");
+    }
     const Scalar scalar{is_text ? JsonKind::string : JsonKind::number, param.text()};
     std::string value;
-    if (append_value(value, type, scalar, schema_.time_zone())) return value;
+    if (append_value(value, type, scalar, schema_.time_zone())) {
+      return value;
+    }
 
     std::string found = is_text ? excerpt(param.text()) : describe({.text = param.text()});
-    if (param.kind() == Param::Kind::null) found = "null";
-    if (param.kind() == Param::Kind::list) found = "a list, which only IN takes";
+    if (param.kind() == Param::Kind::null) {
+      found = "null";
+    }
+    if (param.kind() == Param::Kind::list) {
+      found = "a list, which only IN takes";
+    }
     lexer_.refuse(token_.offset, fmt::format("the field {} takes {}, not {}", excerpt(field().name),
                                              expected_form(type), found));
   }
@@ -265,13 +317,17 @@ class FilterParser {
   }
 
   bool accept(std::string_view text) {
-    if (!is_at(text)) return false;
+    if (!is_at(text)) {
+      return false;
+    }
     advance();
     return true;
   }
 
   void expect(std::string_view text) {
-    if (!accept(text)) refuse_token(text);
+    if (!accept(text)) {
+      refuse_token(text);
+    }
   }
 
   [[noreturn]] void refuse_token(std::string_view expected, std::string_view hint = "") const {
@@ -281,7 +337,9 @@ class FilterParser {
   }
 
   void require_at_most(size_t count, size_t limit, std::string_view what) const {
-    if (count <= limit) return;
+    if (count <= limit) {
+      return;
+    }
     lexer_.refuse(token_.offset, fmt::format("over the limit of {} {}", limit, what),
                   ErrorCode::limit_exceeded);
   }
@@ -305,13 +363,17 @@ class FilterParser {
 Filter parse_filter(std::string_view text, const Params& params, const Schema& schema,
                     OptionalParams optional_params) {
   size_t bytes = text.size();
-  for (const auto& [name, param] : params) bytes += name.size() + bytes_in(param);
+  for (const auto& [name, param] : params) {
+    bytes += name.size() + bytes_in(param);
+  }
   if (bytes > limits::kFilterBytes) {
     throw Error(
         ErrorCode::limit_exceeded,
         fmt::format("the filter with its params is {} bytes, over the limit of 256 KiB", bytes));
   }
-  if (!is_utf8(text)) throw Error(ErrorCode::invalid_filter, "the filter is not UTF-8");
+  if (!is_utf8(text)) {
+    throw Error(ErrorCode::invalid_filter, "the filter is not UTF-8");
+  }
   return FilterParser(text, params, schema, optional_params).parse();
 }
 

@@ -22,7 +22,9 @@ class GlobParser {
     while (!rest_.empty()) {
       if (accept('*')) {
         end_literal();
-        if (parts_.size() == 1 || !parts_.back().empty()) parts_.emplace_back();
+        if (parts_.size() == 1 || !parts_.back().empty()) {
+          parts_.emplace_back();
+        }
       } else if (accept('?')) {
         add_class({.ranges = {}, .negated = true});
       } else if (accept('[')) {
@@ -42,19 +44,25 @@ class GlobParser {
 
   bool accept(char character) {
     const bool found = rest_.starts_with(character);
-    if (found) rest_.remove_prefix(1);
+    if (found) {
+      rest_.remove_prefix(1);
+    }
     return found;
   }
 
   char32_t take_character() {
-    if (accept('\\') && rest_.empty()) refuse("ends in a \\ that escapes nothing");
+    if (accept('\\') && rest_.empty()) {
+      refuse("ends in a \\ that escapes nothing");
+    }
     return take_code_point(rest_);
   }
 
   std::string normalized(const std::string& text) const { return fold_ ? folded(text) : text; }
 
   void end_literal() {
-    if (!literal_.empty()) parts_.back().push_back({normalized(literal_), {}});
+    if (!literal_.empty()) {
+      parts_.back().push_back({normalized(literal_), {}});
+    }
     literal_.clear();
   }
 
@@ -71,7 +79,9 @@ class GlobParser {
       std::string_view after = rest_;
       std::string next;
       append_code_point(next, take_code_point(after));
-      if (folded(member + next) == folded(member) + folded(next)) break;
+      if (folded(member + next) == folded(member) + folded(next)) {
+        break;
+      }
       member += next;
       rest_ = after;
     }
@@ -81,19 +91,28 @@ class GlobParser {
   Glob::Class read_class() {
     Glob::Class one_of{.ranges = {}, .negated = accept('^')};
     while (!accept(']')) {
-      if (rest_.empty()) refuse("has a [ with no ]; \\[ is a plain bracket");
+      if (rest_.empty()) {
+        refuse("has a [ with no ]; \\[ is a plain bracket");
+      }
       const std::u32string low = take_class_member();
       if (rest_.size() < 2 || rest_[1] == ']' || !accept('-')) {
-        for (const char32_t member : low) one_of.ranges.emplace_back(member, member);
+        for (const char32_t member : low) {
+          one_of.ranges.emplace_back(member, member);
+        }
         continue;
       }
       const std::u32string high = take_class_member();
-      if (low.size() != 1 || high.size() != 1)
+      if (low.size() != 1 || high.size() != 1) {
         refuse("has a range whose end folds to several letters");
-      if (low > high) refuse("has a range that runs backwards");
+      }
+      if (low > high) {
+        refuse("has a range that runs backwards");
+      }
       one_of.ranges.emplace_back(low.front(), high.front());
     }
-    if (one_of.ranges.empty()) refuse("has an empty class; \\] is a plain bracket");
+    if (one_of.ranges.empty()) {
+      refuse("has an empty class; \\] is a plain bracket");
+    }
     return one_of;
   }
 
@@ -109,9 +128,13 @@ size_t match_front(const Glob::Part& part, std::string_view text) {
   std::string_view rest = text;
   for (const Glob::Atom& atom : part) {
     if (atom.literal.empty()) {
-      if (rest.empty() || !atom.one_of.contains(take_code_point(rest))) return kNoMatch;
+      if (rest.empty() || !atom.one_of.contains(take_code_point(rest))) {
+        return kNoMatch;
+      }
     } else {
-      if (!rest.starts_with(atom.literal)) return kNoMatch;
+      if (!rest.starts_with(atom.literal)) {
+        return kNoMatch;
+      }
       rest.remove_prefix(atom.literal.size());
     }
   }
@@ -122,14 +145,22 @@ size_t match_front(const Glob::Part& part, std::string_view text) {
 size_t match_back(const Glob::Part& part, std::string_view text) {
   for (auto atom = part.rbegin(); atom != part.rend(); ++atom) {
     if (atom->literal.empty()) {
-      if (text.empty()) return kNoMatch;
+      if (text.empty()) {
+        return kNoMatch;
+      }
       size_t start = text.size() - 1;
-      while (start > 0 && is_continuation_byte(text[start])) --start;
+      while (start > 0 && is_continuation_byte(text[start])) {
+        --start;
+      }
       std::string_view last = text.substr(start);
-      if (!atom->one_of.contains(take_code_point(last))) return kNoMatch;
+      if (!atom->one_of.contains(take_code_point(last))) {
+        return kNoMatch;
+      }
       text = text.substr(0, start);
     } else {
-      if (!text.ends_with(atom->literal)) return kNoMatch;
+      if (!text.ends_with(atom->literal)) {
+        return kNoMatch;
+      }
       text.remove_suffix(atom->literal.size());
     }
   }
@@ -139,7 +170,9 @@ size_t match_back(const Glob::Part& part, std::string_view text) {
 // string_view::find is quicker to start, but only memmem is linear in the worst case.
 size_t find_literal(std::string_view text, std::string_view literal, size_t from) {
   constexpr size_t kShortLiteral = 16;
-  if (literal.size() <= kShortLiteral) return text.find(literal, from);
+  if (literal.size() <= kShortLiteral) {
+    return text.find(literal, from);
+  }
   const void* found =
       memmem(text.data() + from, text.size() - from, literal.data(), literal.size());
   return found == nullptr ? kNoMatch : static_cast<const char*>(found) - text.data();
@@ -149,22 +182,36 @@ size_t find_literal(std::string_view text, std::string_view literal, size_t from
 size_t find_part(const Glob::Part& part, std::string_view text) {
   const std::string& first = part.front().literal;
   for (size_t at = 0; at < text.size(); ++at) {
-    if (!first.empty()) at = find_literal(text, first, at);
-    if (at == kNoMatch) break;
-    if (is_continuation_byte(text[at])) continue;
-    if (const size_t size = match_front(part, text.substr(at)); size != kNoMatch) return at + size;
+    if (!first.empty()) {
+      at = find_literal(text, first, at);
+    }
+    if (at == kNoMatch) {
+      break;
+    }
+    if (is_continuation_byte(text[at])) {
+      continue;
+    }
+    if (const size_t size = match_front(part, text.substr(at)); size != kNoMatch) {
+      return at + size;
+    }
   }
   return kNoMatch;
 }
 
 std::optional<std::string_view> as_literal(const Glob::Part& part) {
-  if (part.empty()) return "";
-  if (part.size() > 1 || part.front().literal.empty()) return std::nullopt;
+  if (part.empty()) {
+    return "";
+  }
+  if (part.size() > 1 || part.front().literal.empty()) {
+    return std::nullopt;
+  }
   return part.front().literal;
 }
 
 void append_escaped(std::string& pattern, char32_t character, std::u32string_view special) {
-  if (special.find(character) != std::u32string_view::npos) pattern += '\\';
+  if (special.find(character) != std::u32string_view::npos) {
+    pattern += '\\';
+  }
   append_code_point(pattern, character);
 }
 
@@ -177,7 +224,9 @@ void append_class(std::string& pattern, const Glob::Class& one_of) {
   pattern += one_of.negated ? "[^" : "[";
   for (const auto& [low, high] : one_of.ranges) {
     append_escaped(pattern, low, kSpecial);
-    if (high != low) append_escaped(pattern += '-', high, kSpecial);
+    if (high != low) {
+      append_escaped(pattern += '-', high, kSpecial);
+    }
   }
   pattern += ']';
 }
@@ -196,13 +245,17 @@ Glob Glob::parse(std::string_view pattern, bool fold) {
 
 Glob Glob::containing(std::string_view literal) {
   Glob glob = ending_with(literal);
-  if (!literal.empty()) glob.parts_.emplace_back();
+  if (!literal.empty()) {
+    glob.parts_.emplace_back();
+  }
   return glob;
 }
 
 Glob Glob::ending_with(std::string_view literal) {
   std::vector<Part> parts(2);
-  if (!literal.empty()) parts.back().push_back({std::string(literal), {}});
+  if (!literal.empty()) {
+    parts.back().push_back({std::string(literal), {}});
+  }
   return Glob(std::move(parts));
 }
 
@@ -210,17 +263,25 @@ Glob Glob::ending_with(std::string_view literal) {
 // the ends, the leftmost place for each of the others is never worse, and nothing backtracks.
 bool Glob::matches(std::string_view value) const {
   const size_t front = match_front(parts_.front(), value);
-  if (front == kNoMatch) return false;
-  if (parts_.size() == 1) return front == value.size();
+  if (front == kNoMatch) {
+    return false;
+  }
+  if (parts_.size() == 1) {
+    return front == value.size();
+  }
   value.remove_prefix(front);
 
   const size_t back = match_back(parts_.back(), value);
-  if (back == kNoMatch) return false;
+  if (back == kNoMatch) {
+    return false;
+  }
   value = value.substr(0, back);
 
   for (size_t i = 1; i + 1 < parts_.size(); ++i) {
     const size_t end = find_part(parts_[i], value);
-    if (end == kNoMatch) return false;
+    if (end == kNoMatch) {
+      return false;
+    }
     value.remove_prefix(end);
   }
   return true;
@@ -238,7 +299,9 @@ std::vector<std::string_view> Glob::literals() const {
   std::vector<std::string_view> literals;
   for (const Part& part : parts_) {
     for (const Atom& atom : part) {
-      if (!atom.literal.empty()) literals.emplace_back(atom.literal);
+      if (!atom.literal.empty()) {
+        literals.emplace_back(atom.literal);
+      }
     }
   }
   return literals;
@@ -264,9 +327,13 @@ std::optional<std::string_view> Glob::as_substring() const {
 std::string Glob::to_string() const {
   std::string pattern;
   for (const Part& part : parts_) {
-    if (&part != &parts_.front()) pattern += '*';
+    if (&part != &parts_.front()) {
+      pattern += '*';
+    }
     for (const Atom& atom : part) {
-      if (atom.literal.empty()) append_class(pattern, atom.one_of);
+      if (atom.literal.empty()) {
+        append_class(pattern, atom.one_of);
+      }
       for (std::string_view rest = atom.literal; !rest.empty();) {
         append_escaped(pattern, take_code_point(rest), U"*?[\\");
       }

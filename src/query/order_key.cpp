@@ -16,7 +16,9 @@ constexpr char reversed(char byte) {
 
 std::string decode_part(std::string_view part, bool descending) {
   std::string value(part);
-  for (char& byte : value) byte = descending ? reversed(byte) : static_cast<char>(byte - 1);
+  for (char& byte : value) {
+    byte = descending ? reversed(byte) : static_cast<char>(byte - 1);
+  }
   return value;
 }
 
@@ -41,7 +43,9 @@ void append_key_part(std::string& key, std::optional<std::string_view> value, bo
 }
 
 void append_order_key(std::string& key, const Sort& sort, const Row& row) {
-  for (const SortKey& by : sort) append_key_part(key, row[by.column].value(), by.descending);
+  for (const SortKey& by : sort) {
+    append_key_part(key, row[by.column].value(), by.descending);
+  }
 }
 
 std::string order_key(const Sort& sort, const Row& row) {
@@ -53,7 +57,9 @@ std::string order_key(const Sort& sort, const Row& row) {
 std::string reversed_order_key(std::string_view key) {
   std::string turned(key);
   for (char& byte : turned) {
-    if (byte != kAbsentPart) byte = static_cast<char>(0xFE - static_cast<unsigned char>(byte));
+    if (byte != kAbsentPart) {
+      byte = static_cast<char>(0xFE - static_cast<unsigned char>(byte));
+    }
   }
   return turned;
 }
@@ -63,14 +69,22 @@ std::optional<std::vector<std::optional<std::string>>> split_order_key(const Sor
   std::vector<std::optional<std::string>> values;
   for (const SortKey& by : sort) {
     const size_t size = part_size(key, by.descending);
-    if (size == 0) return std::nullopt;
+    if (size == 0) {
+      return std::nullopt;
+    }
     std::optional<std::string>& value = values.emplace_back();
-    if (key.front() != kAbsentPart) value = decode_part(key.substr(0, size - 1), by.descending);
+    if (key.front() != kAbsentPart) {
+      value = decode_part(key.substr(0, size - 1), by.descending);
+    }
     key.remove_prefix(size);
     const auto is_reserved = [](unsigned char byte) { return byte > kMaxValueByte; };
-    if (value && std::ranges::any_of(*value, is_reserved)) return std::nullopt;
+    if (value && std::ranges::any_of(*value, is_reserved)) {
+      return std::nullopt;
+    }
   }
-  if (!key.empty() || !values.back()) return std::nullopt;
+  if (!key.empty() || !values.back()) {
+    return std::nullopt;
+  }
   return values;
 }
 
@@ -92,7 +106,9 @@ std::vector<std::string> view_members(const View& view, const Row& row) {
     }
     members = std::move(longer);
   }
-  for (std::string& member : members) append_order_key(member, view.sort, row);
+  for (std::string& member : members) {
+    append_order_key(member, view.sort, row);
+  }
   return members;
 }
 

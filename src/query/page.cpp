@@ -12,7 +12,9 @@ void append_count(std::string& out, std::optional<uint64_t> count) {
 }
 
 void append_cursor(std::string& out, const std::optional<std::string>& cursor) {
-  if (cursor) return append_quoted(out, *cursor);
+  if (cursor) {
+    return append_quoted(out, *cursor);
+  }
   out += "null";
 }
 
@@ -42,7 +44,9 @@ void append_explanation(std::string& out, const Explanation& explanation) {
 
 std::string to_json(const Page& page) {
   size_t likely_size = 512;
-  for (const std::string& item : page.items) likely_size += item.size() + 1;
+  for (const std::string& item : page.items) {
+    likely_size += item.size() + 1;
+  }
   std::string out;
   out.reserve(likely_size);
 
@@ -55,9 +59,15 @@ std::string to_json(const Page& page) {
   object.member("has_prev") += page.has_prev ? "true" : "false";
   append_cursor(object.member("start_cursor"), page.start_cursor);
   append_cursor(object.member("end_cursor"), page.end_cursor);
-  if (page.position) append_count(object.member("position"), page.position);
-  if (!page.facets.empty()) append_facets(object.member("facets"), page.facets);
-  if (page.explain) append_explanation(object.member("explain"), *page.explain);
+  if (page.position) {
+    append_count(object.member("position"), page.position);
+  }
+  if (!page.facets.empty()) {
+    append_facets(object.member("facets"), page.facets);
+  }
+  if (page.explain) {
+    append_explanation(object.member("explain"), *page.explain);
+  }
   object.close();
   return out;
 }

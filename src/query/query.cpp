@@ -29,7 +29,9 @@ Param read_param(const Json& value, const Members& request, const Json& member) 
     request.refuse(member, "a plain value or a list of them");
   }
   std::vector<Param> items;
-  for (const Json& item : value.children) items.push_back(read_param(item, request, member));
+  for (const Json& item : value.children) {
+    items.push_back(read_param(item, request, member));
+  }
   return items;
 }
 
@@ -41,7 +43,9 @@ FacetRequest read_facet(const Json& json) {
   }
   const Members members(json, "a facet", {"field", "limit", "exclude_own"}, kBadRequest);
   const std::optional<std::string_view> field = members.string("field");
-  if (!field) throw Error(kBadRequest, "a facet needs a \"field\"");
+  if (!field) {
+    throw Error(kBadRequest, "a facet needs a \"field\"");
+  }
   facet.field = *field;
   facet.limit = members.count("limit").value_or(facet.limit);
   facet.exclude_own = members.boolean("exclude_own").value_or(false);
@@ -87,11 +91,15 @@ Query parse_query(std::string_view json) {
   query.after = members.string("after");
   query.before = members.string("before");
   if (const Json* id = members.any("around")) {
-    if (id->kind != JsonKind::string && id->kind != JsonKind::number) members.refuse(*id, "an id");
+    if (id->kind != JsonKind::string && id->kind != JsonKind::number) {
+      members.refuse(*id, "an id");
+    }
     query.around = id->text;
   }
   query.fields = members.strings("fields");
-  for (const Json& facet : members.array("facets")) query.facets.push_back(read_facet(facet));
+  for (const Json& facet : members.array("facets")) {
+    query.facets.push_back(read_facet(facet));
+  }
   query.max_staleness = members.number("max_staleness").value_or(0);
   query.explain = members.boolean("explain").value_or(false);
   return query;

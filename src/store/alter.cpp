@@ -39,8 +39,12 @@ class Alteration {
     settle();
     const std::optional<Generation> unfinished = store_->definition().next;
     if (!unfinished || !unfinished->schema->same_as(schema)) {
-      if (unfinished) abandon();
-      if (store_->schema().same_as(schema)) return;
+      if (unfinished) {
+        abandon();
+      }
+      if (store_->schema().same_as(schema)) {
+        return;
+      }
       propose(std::make_shared<const Schema>(std::move(schema)));
       settle();
     }
@@ -60,7 +64,9 @@ class Alteration {
   [[noreturn]] void refuse(const ShardMismatch& mismatch) const {
     redis::Call call = catalog_.begin_call();
     const Definition& mine = store_->definition();
-    if (catalog_.get(mine.name, call).to_json() == mine.to_json()) throw mismatch;
+    if (catalog_.get(mine.name, call).to_json() == mine.to_json()) {
+      throw mismatch;
+    }
     throw overtaken();
   }
 
@@ -80,7 +86,9 @@ class Alteration {
     }
     uint64_t newest = store_->definition().revision;
     for (const redis::Reply& reply : store_->redis().read(pipeline, call)) {
-      if (!reply.checked().is_nil()) newest = std::max<uint64_t>(newest, reply.integer());
+      if (!reply.checked().is_nil()) {
+        newest = std::max<uint64_t>(newest, reply.integer());
+      }
     }
     const auto now = std::chrono::system_clock::now().time_since_epoch();
     return std::max<uint64_t>(newest + 1, now / std::chrono::milliseconds(1));
@@ -88,7 +96,9 @@ class Alteration {
 
   void replace_definition(Definition definition) {
     redis::Call call = catalog_.begin_call();
-    if (!catalog_.replace(&store_->definition(), &definition, call)) throw overtaken();
+    if (!catalog_.replace(&store_->definition(), &definition, call)) {
+      throw overtaken();
+    }
     store_.emplace(catalog_.open(std::move(definition)));
   }
 
@@ -124,14 +134,18 @@ class Alteration {
     constexpr int kMostWalks = 8;
     for (size_t shard = 0; shard < store_->shards(); ++shard) {
       for (int walks = 0; !seal(shard); ++walks) {
-        if (walks == kMostWalks) throw ShardMismatch("a shard's count disagrees with its records");
+        if (walks == kMostWalks) {
+          throw ShardMismatch("a shard's count disagrees with its records");
+        }
         backfill(shard);
       }
     }
     try {
       build_elsewhere_(*store_);
     } catch (const Error& error) {
-      if (error.code() == ErrorCode::invalid_schema) abandon();
+      if (error.code() == ErrorCode::invalid_schema) {
+        abandon();
+      }
       throw;
     }
     conclude(*store_->definition().next, store_->definition().current);
@@ -174,8 +188,12 @@ class Alteration {
       redis::Call call = catalog_.begin_call();
       commit(*store_, pending, call);
       for (const Write& write : writes) {
-        if (write.outcome == Write::Outcome::failed) std::rethrow_exception(write.error);
-        if (write.outcome == Write::Outcome::refused) abandon_because_of(write);
+        if (write.outcome == Write::Outcome::failed) {
+          std::rethrow_exception(write.error);
+        }
+        if (write.outcome == Write::Outcome::refused) {
+          abandon_because_of(write);
+        }
       }
     }
   }

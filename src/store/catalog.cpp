@@ -41,13 +41,17 @@ std::optional<Definition> Catalog::find(std::string_view name, redis::Call& call
   redis::Pipeline pipeline;
   pipeline.command("HGET", key_).arg(name);
   const redis::Replies replies = redis_->read(pipeline, call);
-  if (replies[0].checked().is_nil()) return std::nullopt;
+  if (replies[0].checked().is_nil()) {
+    return std::nullopt;
+  }
   return Definition::parse(name, replies[0].string());
 }
 
 Definition Catalog::get(std::string_view name, redis::Call& call) const {
   std::optional<Definition> definition = find(name, call);
-  if (!definition || definition->dropping) throw unknown_collection(name);
+  if (!definition || definition->dropping) {
+    throw unknown_collection(name);
+  }
   return std::move(*definition);
 }
 
@@ -58,7 +62,9 @@ std::vector<std::string> Catalog::names(redis::Call& call) const {
   const std::span<const redis::Reply> pairs = replies[0].checked().array();
   std::vector<std::string> names;
   for (size_t i = 0; i < pairs.size(); i += 2) {
-    if (is_listed(pairs[i + 1].string())) names.emplace_back(pairs[i].string());
+    if (is_listed(pairs[i + 1].string())) {
+      names.emplace_back(pairs[i].string());
+    }
   }
   std::sort(names.begin(), names.end());
   return names;
@@ -79,14 +85,20 @@ Definition Catalog::get_or_create(std::string_view name, Schema schema, redis::C
       continue;
     }
     if (existing) {
-      if (shards && existing->epoch != created.epoch) delete_shards(*shards, call);
+      if (shards && existing->epoch != created.epoch) {
+        delete_shards(*shards, call);
+      }
       return std::move(*existing);
     }
     require_safe(call);
     created.epoch = fmt::format("{:012x}", random_token() >> 14);
-    if (shards) delete_shards(*shards, call);
+    if (shards) {
+      delete_shards(*shards, call);
+    }
     initialize_shards(shards.emplace(open(created)), call);
-    if (replace(nullptr, &created, call)) return created;
+    if (replace(nullptr, &created, call)) {
+      return created;
+    }
   }
 }
 
@@ -96,10 +108,14 @@ Definition Catalog::drop(std::string_view name, redis::Call& call,
                          const DropElsewhere& drop_elsewhere) const {
   while (true) {
     const std::optional<Definition> definition = find(name, call);
-    if (!definition) throw unknown_collection(name);
+    if (!definition) {
+      throw unknown_collection(name);
+    }
     Definition marked = *definition;
     marked.dropping = true;
-    if (!replace(&*definition, &marked, call)) continue;
+    if (!replace(&*definition, &marked, call)) {
+      continue;
+    }
     finish_drop(marked, call, drop_elsewhere);
     return marked;
   }
@@ -109,7 +125,9 @@ void Catalog::finish_drop(const Definition& definition, redis::Call& call,
                           const DropElsewhere& drop_elsewhere) const {
   try {
     delete_shards(open(definition), call);
-    if (drop_elsewhere) drop_elsewhere(definition);
+    if (drop_elsewhere) {
+      drop_elsewhere(definition);
+    }
   } catch (const Error& error) {
     throw Error(ErrorCode::outcome_unknown,
                 fmt::format("{} is dropped, but not all its data is deleted; drop it again: {}",

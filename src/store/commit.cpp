@@ -31,13 +31,17 @@ class Commit {
   Commit(const Store& store, std::span<Write* const> writes, redis::Call& call,
          const Recall& recall)
       : store_(store), writes_(writes), call_(call), recall_(recall), shards_(store.shards()) {
-    if (store.schema().version()) versions_.emplace(store.schema());
+    if (store.schema().version()) {
+      versions_.emplace(store.schema());
+    }
     boost::unordered_flat_map<std::string_view, Chain*> by_id;
     by_id.reserve(writes.size());
     for (size_t index = 0; index < writes.size(); ++index) {
       const Write& write = *writes[index];
       Chain*& chain = by_id[write.id];
-      if (chain == nullptr) chain = &shards_[store.shard_of(write.id)].waiting.emplace_back();
+      if (chain == nullptr) {
+        chain = &shards_[store.shard_of(write.id)].waiting.emplace_back();
+      }
       chain->push_back(index);
       may_insert_ |= write.draft.has_value();
     }
@@ -45,9 +49,13 @@ class Commit {
 
   void run() {
     try {
-      while (std::ranges::any_of(shards_, &Shard::has_work)) run_round();
+      while (std::ranges::any_of(shards_, &Shard::has_work)) {
+        run_round();
+      }
     } catch (...) {
-      for (Shard& shard : shards_) fail(shard, shard.waiting.size());
+      for (Shard& shard : shards_) {
+        fail(shard, shard.waiting.size());
+      }
     }
   }
 
@@ -85,11 +93,17 @@ class Commit {
     std::vector<Reading> readings;
     const redis::Reply* reply = replies.begin();
     for (size_t shard = 0; shard < shards_.size(); ++shard) {
-      if (!shards_[shard].has_work()) continue;
+      if (!shards_[shard].has_work()) {
+        continue;
+      }
       readings.push_back({shard, ShardRead(*reply++), versions_ ? &checked(*reply++) : nullptr});
-      if (!is_at_revision(store_, readings.back().read, call_)) return;
+      if (!is_at_revision(store_, readings.back().read, call_)) {
+        return;
+      }
     }
-    if (recall_ && recall_archived(readings)) return;
+    if (recall_ && recall_archived(readings)) {
+      return;
+    }
 
     std::vector<Attempt> attempts;
     redis::Pipeline pipeline;
@@ -106,21 +120,31 @@ class Commit {
         attempts.emplace_back(std::move(attempt)).batch.append_to(pipeline);
       }
     }
-    if (!attempts.empty()) send(pipeline, attempts);
+    if (!attempts.empty()) {
+      send(pipeline, attempts);
+    }
   }
 
   redis::Replies read() {
     redis::Pipeline pipeline;
     for (size_t index = 0; index < shards_.size(); ++index) {
       const Shard& shard = shards_[index];
-      if (!shard.has_work()) continue;
+      if (!shard.has_work()) {
+        continue;
+      }
       append_next_ids(store_.call_read(pipeline, index), shard);
-      if (versions_) append_next_ids(call_read_tombstones(store_, pipeline, index), shard);
+      if (versions_) {
+        append_next_ids(call_read_tombstones(store_, pipeline, index), shard);
+      }
     }
     const bool allocates = may_insert_ && first_created_ == 0;
-    if (allocates) call_allocate(pipeline, store_, writes_.size());
+    if (allocates) {
+      call_allocate(pipeline, store_, writes_.size());
+    }
     redis::Replies replies = store_.redis().read(pipeline, call_);
-    if (allocates) first_created_ = checked(replies[replies.size() - 1]).integer();
+    if (allocates) {
+      first_created_ = checked(replies[replies.size() - 1]).integer();
+    }
     return replies;
   }
 
@@ -147,7 +171,9 @@ class Commit {
       return !missing.empty() && recall_(missing, std::move(tiers), call_);
     } catch (const Error&) {
       // The other writes do not need the database.
-      for (const std::string& id : missing) fail_writes_to(id);
+      for (const std::string& id : missing) {
+        fail_writes_to(id);
+      }
       return true;
     }
   }
@@ -162,26 +188,37 @@ class Commit {
   // Plays the chain's writes over the record as it was read, and adds their net change.
   void plan(const Chain& chain, std::string_view before, std::string_view tombstone,
             ShardBatch& batch) {
-    if (writes_[chain.front()]->is_backfill)
+    if (writes_[chain.front()]->is_backfill) {
       return plan_backfill(*writes_[chain.front()], before, batch);
+    }
 
     auto current = before.empty() ? std::nullopt : std::optional(StoredRecord::decode(before));
-    if (versions_) versions_->start(current, tombstone);
+    if (versions_) {
+      versions_->start(current, tombstone);
+    }
     const Write* last = nullptr;
     for (const size_t index : chain) {
       Write& write = *writes_[index];
       const int64_t created =
           current ? current->created : first_created_ + static_cast<int64_t>(index);
       decide(write, current, created);
-      if (write.outcome != Write::Outcome::written) continue;
+      if (write.outcome != Write::Outcome::written) {
+        continue;
+      }
       last = &write;
       write.version = next_version_++;
       current.reset();
-      if (write.draft) current = {write.version, created, 0, write.draft->json};
+      if (write.draft) {
+        current = {write.version, created, 0, write.draft->json};
+      }
     }
     const bool changes = last != nullptr && (!before.empty() || current);
-    if (versions_) plan_tombstone(writes_[chain.front()]->id, tombstone, changes, batch);
-    if (!changes) return;
+    if (versions_) {
+      plan_tombstone(writes_[chain.front()]->id, tombstone, changes, batch);
+    }
+    if (!changes) {
+      return;
+    }
     batch.change(last->id, before, current ? &*last->draft : nullptr, last->version,
                  current ? current->created : 0);
   }
@@ -190,8 +227,12 @@ class Commit {
   void plan_tombstone(std::string_view id, std::string_view before, bool changes_record,
                       ShardBatch& batch) const {
     std::optional<std::string> after = versions_->new_tombstone();
-    if (!changes_record && !after) return;
-    if (!changes_record) batch.expect(id, 0);
+    if (!changes_record && !after) {
+      return;
+    }
+    if (!changes_record) {
+      batch.expect(id, 0);
+    }
     batch.change_tombstone(id, before, std::move(after));
   }
 
@@ -200,7 +241,9 @@ class Commit {
       const bool proceeds = !write.decide || write.decide(current, created, write.draft);
       write.outcome =
           proceeds && (write.draft || current) ? Write::Outcome::written : Write::Outcome::skipped;
-      if (proceeds && versions_ && !versions_->admit(write)) write.outcome = Write::Outcome::stale;
+      if (proceeds && versions_ && !versions_->admit(write)) {
+        write.outcome = Write::Outcome::stale;
+      }
     } catch (const Error&) {
       write.end_by_exception(Write::Outcome::refused);
     }
@@ -208,7 +251,9 @@ class Commit {
 
   static void plan_backfill(Write& write, std::string_view record, ShardBatch& batch) {
     try {
-      if (!record.empty()) batch.backfill(write.id, record);
+      if (!record.empty()) {
+        batch.backfill(write.id, record);
+      }
       write.outcome = Write::Outcome::written;
     } catch (const Error&) {
       write.end_by_exception(Write::Outcome::refused);
@@ -220,7 +265,9 @@ class Commit {
     try {
       replies = store_.redis().write(pipeline, call_);
     } catch (...) {
-      for (const Attempt& attempt : attempts) fail(shards_[attempt.shard], attempt.chains);
+      for (const Attempt& attempt : attempts) {
+        fail(shards_[attempt.shard], attempt.chains);
+      }
       throw Error(ErrorCode::unavailable, "not sent, after an earlier part of the write failed");
     }
     for (size_t i = 0; i < attempts.size(); ++i) {
@@ -231,7 +278,9 @@ class Commit {
             replies[i].kind() == redis::Reply::Kind::lost
                 ? was_applied(store_, attempt.shard, attempt.read_at, attempt.batch.nonce(), call_)
                 : checked(replies[i]).integer() == 1;
-        if (applied) settle(shard, attempt.chains);
+        if (applied) {
+          settle(shard, attempt.chains);
+        }
         shard.batch_limit = std::clamp<size_t>(applied ? shard.batch_limit * 2 : attempt.chains / 2,
                                                1, kRecordsPerScript);
       } catch (...) {
@@ -242,7 +291,9 @@ class Commit {
 
   // The outcomes that planning gave the shard's first `chains` now stand.
   static void settle(Shard& shard, size_t chains) {
-    for (; chains > 0; --chains) shard.waiting.pop_front();
+    for (; chains > 0; --chains) {
+      shard.waiting.pop_front();
+    }
   }
 
   // Gives them the exception being handled instead.

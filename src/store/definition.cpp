@@ -14,10 +14,14 @@ void append_generation(std::string& out, const Generation& generation) {
 }
 
 std::optional<Generation> read_generation(const Json* json) {
-  if (json == nullptr) return std::nullopt;
+  if (json == nullptr) {
+    return std::nullopt;
+  }
   const Members members(*json, "a generation", {"number", "schema"}, ErrorCode::data_loss);
   const Json* schema = members.any("schema");
-  if (schema == nullptr) members.refuse(*json, "a generation");
+  if (schema == nullptr) {
+    members.refuse(*json, "a generation");
+  }
   return Generation{members.count("number").value_or(0),
                     std::make_shared<const Schema>(Schema::parse(schema->source))};
 }
@@ -25,7 +29,9 @@ std::optional<Generation> read_generation(const Json* json) {
 }  // namespace
 
 void require_known_format(uint64_t format, std::string_view what) {
-  if (format <= kFormatVersion) return;
+  if (format <= kFormatVersion) {
+    return;
+  }
   throw Error(ErrorCode::unsupported_format,
               fmt::format("{} is stored in format {}, and this Riffle reads up to format {}: "
                           "upgrade Riffle",
@@ -39,9 +45,15 @@ std::string Definition::to_json() const {
   append_quoted(object.member("epoch"), epoch);
   object.member("revision") += std::to_string(revision);
   append_generation(object.member("current"), current);
-  if (next) append_generation(object.member("next"), *next);
-  if (retired) append_generation(object.member("retired"), *retired);
-  if (dropping) object.member("dropping") += "true";
+  if (next) {
+    append_generation(object.member("next"), *next);
+  }
+  if (retired) {
+    append_generation(object.member("retired"), *retired);
+  }
+  if (dropping) {
+    object.member("dropping") += "true";
+  }
   object.close();
   return json;
 }
@@ -57,7 +69,9 @@ Definition Definition::parse(std::string_view name, std::string_view json) {
                         {"format", "epoch", "revision", "current", "next", "retired", "dropping"},
                         ErrorCode::data_loss);
   const std::optional<Generation> current = read_generation(members.any("current"));
-  if (!current) throw Error(ErrorCode::data_loss, excerpt(name) + " has no schema in the catalog");
+  if (!current) {
+    throw Error(ErrorCode::data_loss, excerpt(name) + " has no schema in the catalog");
+  }
   return {.name = std::string(name),
           .epoch = std::string(members.string("epoch").value_or("")),
           .revision = members.count("revision").value_or(0),

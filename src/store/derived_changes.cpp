@@ -21,7 +21,9 @@ DerivedChanges::DerivedChanges(const Generation& generation, bool is_next)
 
 void DerivedChanges::replace(std::string_view id, const std::optional<Placed>& before,
                              const std::optional<Placed>& after) {
-  if (before == after && !is_next_) return;
+  if (before == after && !is_next_) {
+    return;
+  }
   if (before) {
     std::string& start =
         chunks_[before->chunk].cut.emplace_back(std::string{kRowStart, kValueStart});
@@ -46,7 +48,9 @@ void DerivedChanges::replace(std::string_view id, const std::optional<Placed>& b
 size_t DerivedChanges::operations() const {
   constexpr size_t kMembersPerChunk = 8;
   size_t operations = chunks_.size() * kMembersPerChunk;
-  for (const ViewEdit& edit : views_) operations += edit.removed.size() + edit.added.size();
+  for (const ViewEdit& edit : views_) {
+    operations += edit.removed.size() + edit.added.size();
+  }
   return operations;
 }
 
@@ -54,13 +58,19 @@ void DerivedChanges::append_arguments(redis::Pipeline& pipeline) const {
   pipeline.arg(is_next_ ? 1 : 0).arg(appended_rows_).arg(chunks_.size()).arg(views_.size());
   for (const auto& [number, edit] : chunks_) {
     pipeline.arg(number).arg(edit.appended).arg(edit.cut.size());
-    for (const std::string& start : edit.cut) pipeline.arg(start);
+    for (const std::string& start : edit.cut) {
+      pipeline.arg(start);
+    }
   }
   for (const ViewEdit& edit : views_) {
     pipeline.arg(edit.removed.size());
-    for (const std::string& member : edit.removed) pipeline.arg(member);
+    for (const std::string& member : edit.removed) {
+      pipeline.arg(member);
+    }
     pipeline.arg(2 * edit.added.size());
-    for (const std::string& member : edit.added) pipeline.arg("0").arg(member);
+    for (const std::string& member : edit.added) {
+      pipeline.arg("0").arg(member);
+    }
   }
 }
 

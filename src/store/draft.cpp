@@ -7,7 +7,9 @@
 namespace riffle::store {
 
 Drafter::Drafter(const Definition& definition) : packer_(*definition.current.schema) {
-  if (definition.next) next_packer_.emplace(*definition.next->schema);
+  if (definition.next) {
+    next_packer_.emplace(*definition.next->schema);
+  }
 }
 
 void require_record_size(std::string_view json) {
@@ -25,7 +27,9 @@ const Json& Drafter::parse(std::string_view json) {
 Draft Drafter::draft(const Json& record) {
   Draft draft{minified(record.source), std::string(packer_.pack_declared(record)), ""};
   try {
-    if (next_packer_) draft.next_row = next_packer_->pack_declared(record);
+    if (next_packer_) {
+      draft.next_row = next_packer_->pack_declared(record);
+    }
   } catch (const Error& error) {
     throw Error(error.code(),
                 fmt::format("under the schema that an alter is applying, {}", error.what()));

@@ -21,7 +21,9 @@ std::vector<redis::Replies> memory_info(redis::Client& redis, redis::Call& call)
 std::string_view info_field(const redis::Replies& info, std::string_view name) {
   std::string_view text = info[0].string();
   const size_t field = text.find(fmt::format("\n{}:", name));
-  if (field == std::string_view::npos) return {};
+  if (field == std::string_view::npos) {
+    return {};
+  }
   text.remove_prefix(field + name.size() + 2);
   return text.substr(0, text.find_first_of("\r\n"));
 }
@@ -51,7 +53,9 @@ bool has_room_for_cache(redis::Client& redis, uint64_t bytes, redis::Call& call)
 }
 
 void EvictionGuard::require_safe(redis::Client& redis, redis::Call& call) {
-  if (call.began < safe_until_.load()) return;
+  if (call.began < safe_until_.load()) {
+    return;
+  }
   if (const std::optional<std::string> risk = eviction_risk(redis, call)) {
     throw Error(ErrorCode::unsafe_redis, *risk);
   }

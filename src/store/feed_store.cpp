@@ -17,7 +17,9 @@ namespace {
 
 // The reply to a write that is not safe to send again.
 const redis::Reply& certain(const redis::Reply& reply) {
-  if (reply.kind() != redis::Reply::Kind::lost) return reply.checked();
+  if (reply.kind() != redis::Reply::Kind::lost) {
+    return reply.checked();
+  }
   throw Error(ErrorCode::outcome_unknown,
               "the reply from Redis was lost, so the feed may or may not have changed");
 }
@@ -66,7 +68,9 @@ Page FeedStore::query(const Query& query) const {
     pipeline.arg("offset").arg(window.offset);
   } else {
     pivot = parse_integer(cursors.decode(window.pivot)).value_or(0);
-    if (pivot <= 0) Cursors::refuse();
+    if (pivot <= 0) {
+      Cursors::refuse();
+    }
     pipeline.arg(is_after ? "after" : "before").arg(pivot);
   }
   pipeline.arg(window.limit);
@@ -75,7 +79,9 @@ Page FeedStore::query(const Query& query) const {
   const redis::Replies replies = catalog_->redis()->read(pipeline, call);
   const redis::Reply& reply = replies[0].checked();
   const int64_t total = reply[0].integer();
-  if (total == 0) return make_page(window, 0, {}, {}, cursors);
+  if (total == 0) {
+    return make_page(window, 0, {}, {}, cursors);
+  }
   require_known_format(reply[1].integer(), name_);
 
   std::vector<Hit> hits;
@@ -83,7 +89,9 @@ Page FeedStore::query(const Query& query) const {
     const std::string_view id = entry[0].string();
     hits.push_back({std::string(id.substr(0, id.find('-'))), std::string(entry[1][5].string())});
   }
-  if (window.kind == Window::Kind::before) std::reverse(hits.begin(), hits.end());
+  if (window.kind == Window::Kind::before) {
+    std::reverse(hits.begin(), hits.end());
+  }
   const int64_t pivot_rank =
       std::clamp<int64_t>(reply[2].integer() - pivot + (is_after ? 1 : 0), 0, total);
   return make_page(window, total, window.ranks(total, pivot_rank), std::move(hits), cursors);

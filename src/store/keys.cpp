@@ -35,7 +35,9 @@ Keys::Keys(std::string_view prefix, const Definition& definition)
   for (size_t number = 0, unnamed = stems_.size(); unnamed > 0; ++number) {
     const std::string tag = fmt::format("{}.{}", definition.epoch, number);
     std::string& stem = stems_[redis::slot_of(tag) * stems_.size() / redis::kSlotCount];
-    if (!stem.empty()) continue;
+    if (!stem.empty()) {
+      continue;
+    }
     stem = fmt::format("{}:{}:{{{}}}:", prefix, definition.name, tag);
     --unnamed;
   }

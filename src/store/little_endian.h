@@ -10,7 +10,9 @@
 namespace riffle::store {
 
 inline std::string_view take_bytes(std::string_view& bytes, size_t size) {
-  if (size > bytes.size()) throw Error(ErrorCode::data_loss, "a stored record is cut short");
+  if (size > bytes.size()) {
+    throw Error(ErrorCode::data_loss, "a stored record is cut short");
+  }
   const std::string_view taken = bytes.substr(0, size);
   bytes.remove_prefix(size);
   return taken;

@@ -22,22 +22,30 @@ std::optional<StoredRecord> take_record(std::string_view& body) {
 }  // namespace
 
 std::string tier_text(const Tier& tier) {
-  if (tier.stamp == 0) return "";
+  if (tier.stamp == 0) {
+    return "";
+  }
   return fmt::format(" {} {} {} {}", tier.stamp, tier.count, tier.newest, tier.highest_id);
 }
 
 Position Position::parse(std::string_view text) {
   const auto take = [&text](auto& number) {
     const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
-    if (error != std::errc()) throw Error(ErrorCode::data_loss, "a log position is damaged");
+    if (error != std::errc()) {
+      throw Error(ErrorCode::data_loss, "a log position is damaged");
+    }
     text.remove_prefix(std::min<size_t>(end - text.begin() + 1, text.size()));
   };
   Position position;
   take(position.offset);
   take(position.nonce);
-  if (text.empty()) return position;
+  if (text.empty()) {
+    return position;
+  }
   Tier& tier = position.tier;
-  for (int64_t* number : {&tier.stamp, &tier.count, &tier.newest, &tier.highest_id}) take(*number);
+  for (int64_t* number : {&tier.stamp, &tier.count, &tier.newest, &tier.highest_id}) {
+    take(*number);
+  }
   return position;
 }
 
@@ -48,7 +56,9 @@ std::string Position::stream_id() const {
 Tiers tiers_at(const Positions& positions) {
   const auto has_moved = [](const Position& position) { return position.tier.stamp != 0; };
   Tiers tiers(std::ranges::any_of(positions, has_moved) ? positions.size() : 0);
-  for (size_t shard = 0; shard < tiers.size(); ++shard) tiers[shard] = positions[shard].tier;
+  for (size_t shard = 0; shard < tiers.size(); ++shard) {
+    tiers[shard] = positions[shard].tier;
+  }
   return tiers;
 }
 

@@ -18,7 +18,9 @@ Position raise_fence(const Store& store, size_t shard, redis::Call& call) {
     if (replies[0].kind() != redis::Reply::Kind::lost) {
       return Position::parse(checked(replies[0]).string());
     }
-    if (call.expired()) throw Error(ErrorCode::unavailable, "it timed out");
+    if (call.expired()) {
+      throw Error(ErrorCode::unavailable, "it timed out");
+    }
   }
 }
 

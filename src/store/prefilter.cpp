@@ -23,7 +23,9 @@ constexpr size_t kRowsPerFirstHit = 12;
 class Sample {
  public:
   explicit Sample(std::string_view rows) : rows_(rows) {
-    for (const unsigned char byte : rows) ++occurrences_[byte];
+    for (const unsigned char byte : rows) {
+      ++occurrences_[byte];
+    }
   }
 
   size_t rows() const { return stops_at(kRowStart); }
@@ -32,7 +34,9 @@ class Sample {
     size_t count = 0;
     for (std::string_view rest = rows_; !rest.empty(); ++count) {
       const void* hit = memmem(rest.data(), rest.size(), needle.data(), needle.size());
-      if (hit == nullptr) break;
+      if (hit == nullptr) {
+        break;
+      }
       const size_t next_row = rest.find(kRowStart, static_cast<const char*>(hit) - rest.data() + 1);
       rest.remove_prefix(std::min(next_row, rest.size()));
     }
@@ -66,7 +70,9 @@ class Sample {
 }  // namespace
 
 Prefilter fitted_to(const Prefilter& prefilter, std::string_view sample) {
-  if (prefilter.empty()) return {};
+  if (prefilter.empty()) {
+    return {};
+  }
   const Sample rows(sample);
   std::vector<std::pair<size_t, std::vector<std::string>>> by_hits;
   for (const std::vector<std::string>& group : prefilter) {
@@ -79,7 +85,9 @@ Prefilter fitted_to(const Prefilter& prefilter, std::string_view sample) {
 
   Prefilter fitted;
   for (auto& [hits, needles] : by_hits) {
-    if (hits * (fitted.empty() ? kRowsPerFirstHit : 2) > rows.rows()) break;
+    if (hits * (fitted.empty() ? kRowsPerFirstHit : 2) > rows.rows()) {
+      break;
+    }
     fitted.push_back(std::move(needles));
   }
   return fitted;

@@ -11,7 +11,9 @@ namespace riffle::store {
 // 62 random bits, and never 0. They come from the kernel, so that a forked process repeats none.
 inline uint64_t random_token() {
   uint64_t bits = 0;
-  if (getentropy(&bits, sizeof bits) != 0) throw Error(ErrorCode::internal, "no random numbers");
+  if (getentropy(&bits, sizeof bits) != 0) {
+    throw Error(ErrorCode::internal, "no random numbers");
+  }
   return (bits >> 2) + 1;
 }
 

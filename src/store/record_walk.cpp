@@ -13,7 +13,9 @@ bool RecordWalk::step(redis::Call& call, const Visitor& visit) {
   const std::span<const redis::Reply> pairs = replies[0][1].array();
   for (size_t i = 0; i < pairs.size(); i += 2) {
     const std::string_view id = pairs[i].string();
-    if (id != kNoId) visit(id, StoredRecord::decode(pairs[i + 1].string()));
+    if (id != kNoId) {
+      visit(id, StoredRecord::decode(pairs[i + 1].string()));
+    }
   }
   return cursor_ != "0";
 }

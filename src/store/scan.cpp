@@ -31,10 +31,16 @@ bool Scan::step(redis::Call& call, const RowVisitor& visit) {
   const bool is_first = positions_.empty();
   pieces_.clear();
   std::optional<Positions> heads;
-  if (!is_first && prefilter_.empty()) heads = read_at_once(call);
-  if (!heads) heads = read_by_script(is_first ? Prefilter() : prefilter_, call);
+  if (!is_first && prefilter_.empty()) {
+    heads = read_at_once(call);
+  }
+  if (!heads) {
+    heads = read_by_script(is_first ? Prefilter() : prefilter_, call);
+  }
 
-  if (!is_first) read_changes(store_, positions_, *heads, call, changed_);
+  if (!is_first) {
+    read_changes(store_, positions_, *heads, call, changed_);
+  }
   positions_ = std::move(*heads);
 
   Row row;
@@ -44,8 +50,12 @@ bool Scan::step(redis::Call& call, const RowVisitor& visit) {
       visit(shard, row);
     }
   }
-  if (std::ranges::all_of(progress_, &Progress::done)) return false;
-  if (is_first) learn_from_sample();
+  if (std::ranges::all_of(progress_, &Progress::done)) {
+    return false;
+  }
+  if (is_first) {
+    learn_from_sample();
+  }
   return true;
 }
 
@@ -61,7 +71,9 @@ Positions Scan::read_by_script(const Prefilter& prefilter, redis::Call& call) {
         .arg(chunks_per_shard_);
     for (const std::vector<std::string>& group : prefilter) {
       pipeline.arg(group.size());
-      for (const std::string& needle : group) pipeline.arg(needle);
+      for (const std::string& needle : group) {
+        pipeline.arg(needle);
+      }
     }
   }
   replies_ = store_.redis().read(pipeline, call);
@@ -93,11 +105,15 @@ std::optional<Positions> Scan::read_at_once(redis::Call& call) {
     }
   };
   std::optional<Transaction> transaction = read_in_transaction(store_, keys_, add_reads, call);
-  if (!transaction) return std::nullopt;
+  if (!transaction) {
+    return std::nullopt;
+  }
 
   for (size_t shard = 0; shard < progress_.size(); ++shard) {
     const std::span<const redis::Reply> scored = transaction->reads[shard].array();
-    for (size_t i = 0; i < scored.size(); i += 2) pieces_.emplace_back(shard, scored[i].string());
+    for (size_t i = 0; i < scored.size(); i += 2) {
+      pieces_.emplace_back(shard, scored[i].string());
+    }
     Progress& progress = progress_[shard];
     progress.next_chunk = 1 + (scored.empty() ? *progress.last_chunk : scored.back().integer());
   }
@@ -107,7 +123,9 @@ std::optional<Positions> Scan::read_at_once(redis::Call& call) {
 
 void Scan::learn_from_sample() {
   std::string sample;
-  for (const auto& [shard, rows] : pieces_) sample += rows;
+  for (const auto& [shard, rows] : pieces_) {
+    sample += rows;
+  }
   const size_t chunk_bytes = 1 + sample.size() / std::max<size_t>(pieces_.size(), 1);
   chunks_per_shard_ =
       std::clamp<size_t>(kBytesPerStep / chunk_bytes / store_.shards(), 1, kMostChunksPerShard);

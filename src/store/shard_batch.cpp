@@ -14,7 +14,9 @@ namespace {
 
 void append_pairs(redis::Pipeline& pipeline, const auto& pairs) {
   pipeline.arg(2 * pairs.size());
-  for (const auto& [id, bytes] : pairs) pipeline.arg(id).arg(bytes);
+  for (const auto& [id, bytes] : pairs) {
+    pipeline.arg(id).arg(bytes);
+  }
 }
 
 }  // namespace
@@ -22,7 +24,9 @@ void append_pairs(redis::Pipeline& pipeline, const auto& pairs) {
 ShardBatch::ShardBatch(const Store& store, size_t shard, const ShardRead& read)
     : store_(store), shard_(shard), read_(read), nonce_(random_token()) {
   derived_.emplace_back(store.definition().current, false);
-  if (store.definition().next) derived_.emplace_back(*store.definition().next, true);
+  if (store.definition().next) {
+    derived_.emplace_back(*store.definition().next, true);
+  }
 }
 
 void ShardBatch::change(std::string_view id, std::string_view before, const Draft* after,
@@ -63,14 +67,18 @@ void ShardBatch::backfill(std::string_view id, std::string_view record) {
 void ShardBatch::change_tombstone(std::string_view id, std::string_view before,
                                   std::optional<std::string> after) {
   tombstones_read_.emplace_back(id, before);
-  if (after) tombstones_.emplace_back(id, std::move(*after));
+  if (after) {
+    tombstones_.emplace_back(id, std::move(*after));
+  }
 }
 
 bool ShardBatch::is_full() const {
   constexpr size_t kEnoughBytes = 256 << 10;
   constexpr size_t kEnoughOperations = 2048;
   size_t operations = 0;
-  for (const DerivedChanges& changes : derived_) operations += changes.operations();
+  for (const DerivedChanges& changes : derived_) {
+    operations += changes.operations();
+  }
   return bytes_ >= kEnoughBytes || operations >= kEnoughOperations;
 }
 
@@ -88,17 +96,27 @@ void ShardBatch::append_to(redis::Pipeline& pipeline) const {
   store_.call_script(pipeline, kWrite, shard_, std::move(keys));
   pipeline.arg(read_.revision).arg(read_.fence).arg(read_.head.to_string()).arg(versions_);
   pipeline.arg(ids_.size());
-  for (const std::string_view id : ids_) pipeline.arg(id);
+  for (const std::string_view id : ids_) {
+    pipeline.arg(id);
+  }
   pipeline.arg(tombstones_read_.empty() ? "0" : "1");
-  if (!tombstones_read_.empty()) append_pairs(pipeline, tombstones_read_);
+  if (!tombstones_read_.empty()) {
+    append_pairs(pipeline, tombstones_read_);
+  }
   append_pairs(pipeline, stored_);
   pipeline.arg(deleted_.size());
-  for (const std::string_view id : deleted_) pipeline.arg(id);
+  for (const std::string_view id : deleted_) {
+    pipeline.arg(id);
+  }
   pipeline.arg(count_change_).arg(placed_bytes_);
   append_pairs(pipeline, tombstones_);
-  for (const DerivedChanges& changes : touched) changes.append_arguments(pipeline);
+  for (const DerivedChanges& changes : touched) {
+    changes.append_arguments(pipeline);
+  }
   pipeline.arg(log_body_).arg(nonce_).arg(store_.shard_log_bytes());
-  if (tier_) pipeline.arg(tier_text(*tier_));
+  if (tier_) {
+    pipeline.arg(tier_text(*tier_));
+  }
 }
 
 void ShardBatch::expect(std::string_view id, uint64_t version) {
@@ -131,7 +149,9 @@ std::optional<DerivedChanges::Placed> ShardBatch::old_row(size_t generation,
     return {{packer(generation).pack(record.json, record.created), record.chunk}};
   } catch (const Error&) {
     // A record that does not fit the next generation has no row there.
-    if (generation == 0) throw;
+    if (generation == 0) {
+      throw;
+    }
     return std::nullopt;
   }
 }

@@ -10,13 +10,19 @@ namespace {
 template <typename AddCommand>
 void on_every_shard(const Store& store, redis::Call& call, const AddCommand& add_command) {
   redis::Pipeline pipeline;
-  for (size_t shard = 0; shard < store.shards(); ++shard) add_command(pipeline, shard);
-  for (const redis::Reply& reply : store.redis().write_repeatable(pipeline, call)) checked(reply);
+  for (size_t shard = 0; shard < store.shards(); ++shard) {
+    add_command(pipeline, shard);
+  }
+  for (const redis::Reply& reply : store.redis().write_repeatable(pipeline, call)) {
+    checked(reply);
+  }
 }
 
 void unlink_keys(redis::Pipeline& pipeline, const std::vector<std::string>& keys) {
   pipeline.command("UNLINK", keys.front());
-  for (size_t i = 1; i < keys.size(); ++i) pipeline.arg(keys[i]);
+  for (size_t i = 1; i < keys.size(); ++i) {
+    pipeline.arg(keys[i]);
+  }
 }
 
 }  // namespace
@@ -28,7 +34,9 @@ void initialize_shards(const Store& store, redis::Call& call) {
     std::vector<std::string> keys = {store.keys().log(shard), store.keys().records(shard)};
     store.keys().append_derived(keys, shard, definition.current);
     const size_t first_new_key = definition.next ? keys.size() + 3 : 5;
-    if (definition.next) store.keys().append_derived(keys, shard, *definition.next);
+    if (definition.next) {
+      store.keys().append_derived(keys, shard, *definition.next);
+    }
     store.call_script(pipeline, kInitialize, shard, std::move(keys))
         .arg(definition.revision)
         .arg(kFormatVersion)
@@ -43,7 +51,9 @@ void advance_shards(const Store& store, redis::Call& call) {
   const Definition& definition = store.definition();
   on_every_shard(store, call, [&](redis::Pipeline& pipeline, size_t shard) {
     std::vector<std::string> keys = {store.keys().log(shard)};
-    if (definition.next) store.keys().append_derived(keys, shard, *definition.next);
+    if (definition.next) {
+      store.keys().append_derived(keys, shard, *definition.next);
+    }
     store.call_script(pipeline, kAdvance, shard, std::move(keys))
         .arg(definition.revision)
         .arg(definition.next ? definition.next->number : 0)
@@ -53,7 +63,9 @@ void advance_shards(const Store& store, redis::Call& call) {
 }
 
 bool is_at_revision(const Store& store, const ShardRead& read, redis::Call& call) {
-  if (read.revision == store.definition().revision) return true;
+  if (read.revision == store.definition().revision) {
+    return true;
+  }
   redis::Pipeline pipeline;
   pipeline.command("HGET", catalog_key(store.options().prefix)).arg(store.definition().name);
   const redis::Replies replies = store.redis().read(pipeline, call);
@@ -67,7 +79,9 @@ bool is_at_revision(const Store& store, const ShardRead& read, redis::Call& call
 
 void delete_retired_generation(const Store& store, redis::Call& call) {
   const std::optional<Generation>& retired = store.definition().retired;
-  if (!retired) return;
+  if (!retired) {
+    return;
+  }
   on_every_shard(store, call, [&](redis::Pipeline& pipeline, size_t shard) {
     std::vector<std::string> keys;
     store.keys().append_derived(keys, shard, *retired);
@@ -83,7 +97,9 @@ void delete_shards(const Store& store, redis::Call& call) {
                                      names.records(shard)};
     for (const auto& generation :
          {std::optional(definition.current), definition.next, definition.retired}) {
-      if (generation) names.append_derived(keys, shard, *generation);
+      if (generation) {
+        names.append_derived(keys, shard, *generation);
+      }
     }
     unlink_keys(pipeline, keys);
   });

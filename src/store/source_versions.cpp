@@ -35,11 +35,15 @@ void SourceVersions::start(const std::optional<StoredRecord>& current, std::stri
 bool SourceVersions::admit(const Write& write) {
   if (write.draft) {
     const std::string_view version = version_in(write.draft->row);
-    if (version < stored_ || (version <= deleted_ && !deleted_.empty())) return false;
+    if (version < stored_ || (version <= deleted_ && !deleted_.empty())) {
+      return false;
+    }
     stored_ = version;
     return true;
   }
-  if (write.source_version && *write.source_version < std::max(stored_, deleted_)) return false;
+  if (write.source_version && *write.source_version < std::max(stored_, deleted_)) {
+    return false;
+  }
   const std::string version = write.source_version.value_or(stored_);
   if (write.is_remembered && version > deleted_) {
     deleted_ = version;

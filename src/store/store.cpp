@@ -29,25 +29,37 @@ std::vector<std::vector<size_t>> group_by_shard(const Store& store,
 bool read_few_records(const Store& store, std::span<const std::string> ids, redis::Call& call,
                       const auto& visit) {
   constexpr size_t kFewRecords = 100;
-  if (ids.empty() || ids.size() > kFewRecords) return false;
+  if (ids.empty() || ids.size() > kFewRecords) {
+    return false;
+  }
   const std::vector<std::vector<size_t>> by_shard = group_by_shard(store, ids);
   const auto add_reads = [&](redis::Pipeline& pipeline) {
     for (size_t shard = 0; shard < by_shard.size(); ++shard) {
-      if (!by_shard[shard].empty()) pipeline.command("HMGET", store.keys().records(shard));
-      for (const size_t index : by_shard[shard]) pipeline.arg(ids[index]);
+      if (!by_shard[shard].empty()) {
+        pipeline.command("HMGET", store.keys().records(shard));
+      }
+      for (const size_t index : by_shard[shard]) {
+        pipeline.arg(ids[index]);
+      }
     }
   };
   const auto lacks_one = [](const redis::Reply& records) {
     return std::ranges::any_of(records.array(), &redis::Reply::is_nil);
   };
   const std::optional<Transaction> transaction = read_in_transaction(store, {}, add_reads, call);
-  if (!transaction || std::ranges::any_of(transaction->reads, lacks_one)) return false;
+  if (!transaction || std::ranges::any_of(transaction->reads, lacks_one)) {
+    return false;
+  }
 
   auto reply = transaction->reads.begin();
   for (size_t shard = 0; shard < by_shard.size(); ++shard) {
-    if (by_shard[shard].empty()) continue;
+    if (by_shard[shard].empty()) {
+      continue;
+    }
     auto record = (reply++)->array().begin();
-    for (const size_t index : by_shard[shard]) visit(index, *record++, transaction->heads[shard]);
+    for (const size_t index : by_shard[shard]) {
+      visit(index, *record++, transaction->heads[shard]);
+    }
   }
   return true;
 }
@@ -80,11 +92,15 @@ ShardRead::ShardRead(const redis::Reply& reply)
 Positions PendingHeads::finish() {
   const redis::Replies replies = read_.finish();
   std::span<const redis::Reply> heads(replies.begin(), replies.end());
-  if (heads.front().kind() == redis::Reply::Kind::array) heads = heads.front().array();
+  if (heads.front().kind() == redis::Reply::Kind::array) {
+    heads = heads.front().array();
+  }
   Positions positions;
   positions.reserve(heads.size());
   for (const redis::Reply& head : heads) {
-    if (head.checked().is_nil()) throw ShardMismatch("the head of a shard's log is missing");
+    if (head.checked().is_nil()) {
+      throw ShardMismatch("the head of a shard's log is missing");
+    }
     positions.push_back(Position::parse(head.string()));
   }
   return positions;
@@ -97,7 +113,9 @@ Store::Store(std::shared_ptr<redis::Client> redis, Options options, Definition d
       keys_(options_.prefix, definition_) {
   heads_at_once_.command("MGET", keys_.head(0));
   for (size_t shard = 0; shard < shards(); ++shard) {
-    if (shard > 0) heads_at_once_.arg(keys_.head(shard));
+    if (shard > 0) {
+      heads_at_once_.arg(keys_.head(shard));
+    }
     heads_by_slot_.command("GET", keys_.head(shard));
   }
 }
@@ -120,8 +138,12 @@ PendingHeads Store::begin_heads(redis::Call& call) const {
 void Store::read_log(const Positions& from, const Positions& to, redis::Call& call,
                      const ChangeVisitor& visit) const {
   read_log_entries(from, to, call, [&](const LogEntry& entry) {
-    if (entry.generation > generation()) throw ShardMismatch("the schema has changed");
-    for (std::string_view body = entry.body; !body.empty();) visit(entry.shard, take_change(body));
+    if (entry.generation > generation()) {
+      throw ShardMismatch("the schema has changed");
+    }
+    for (std::string_view body = entry.body; !body.empty();) {
+      visit(entry.shard, take_change(body));
+    }
   });
 }
 
@@ -135,8 +157,12 @@ void Store::read_log_entries(Positions from, const Positions& to, redis::Call& c
     redis::Pipeline pipeline;
     std::vector<size_t> behind;
     for (size_t shard = 0; shard < shards(); ++shard) {
-      if (from[shard] == to[shard]) continue;
-      if (from[shard].offset >= to[shard].offset) throw LogGap();
+      if (from[shard] == to[shard]) {
+        continue;
+      }
+      if (from[shard].offset >= to[shard].offset) {
+        throw LogGap();
+      }
       pipeline.command("XRANGE", keys_.log(shard))
           .arg(fmt::format("({}", from[shard].stream_id()))
           .arg(std::min(to[shard].offset, from[shard].offset + kBytesPerRead))
@@ -148,9 +174,13 @@ void Store::read_log_entries(Positions from, const Positions& to, redis::Call& c
     for (size_t i = 0; i < behind.size(); ++i) {
       Position& position = from[behind[i]];
       const std::span<const redis::Reply> entries = replies[i].checked().array();
-      if (entries.empty()) throw LogGap();
+      if (entries.empty()) {
+        throw LogGap();
+      }
       for (const redis::Reply& entry : entries) {
-        if (Position::parse(entry[1][1].string()) != position) throw LogGap();
+        if (Position::parse(entry[1][1].string()) != position) {
+          throw LogGap();
+        }
         position = Position::parse(entry[0].string());
         visit({behind[i], position, static_cast<uint64_t>(entry[1][5].integer()),
                entry[1][3].string()});
@@ -168,7 +198,9 @@ std::vector<std::optional<std::string>> Store::fetch(std::span<const std::string
                                                      redis::Call& call) const {
   std::vector<std::optional<std::string>> records(ids.size());
   read_records(ids, call, [&](size_t index, const redis::Reply& record, Position /*read_at*/) {
-    if (!record.is_nil()) records[index] = record.string();
+    if (!record.is_nil()) {
+      records[index] = record.string();
+    }
   });
   return records;
 }
@@ -181,15 +213,27 @@ std::vector<std::optional<std::string>> Store::fetch_as_of(std::span<const std::
   std::vector<std::pair<size_t, Position>> reads;
   Positions latest = positions;
   const auto take = [&](size_t index, const redis::Reply& record, Position read_at) {
-    if (!record.is_nil()) records[index] = record.string();
+    if (!record.is_nil()) {
+      records[index] = record.string();
+    }
     const size_t shard = shard_of(ids[index]);
-    if (read_at == positions[shard]) return;
-    if (read_at.offset <= positions[shard].offset) throw LogGap();
+    if (read_at == positions[shard]) {
+      return;
+    }
+    if (read_at.offset <= positions[shard].offset) {
+      throw LogGap();
+    }
     read_later[ids[index]].push_back(index);
-    if (reads.empty() || reads.back().second != read_at) reads.emplace_back(shard, read_at);
-    if (read_at.offset > latest[shard].offset) latest[shard] = read_at;
+    if (reads.empty() || reads.back().second != read_at) {
+      reads.emplace_back(shard, read_at);
+    }
+    if (read_at.offset > latest[shard].offset) {
+      latest[shard] = read_at;
+    }
   };
-  if (!read_few_records(*this, ids, call, take)) read_records(ids, call, take);
+  if (!read_few_records(*this, ids, call, take)) {
+    read_records(ids, call, take);
+  }
 
   // The first change to a record after `positions` holds what it was then.
   read_log_entries(positions, latest, call, [&](const LogEntry& entry) {
@@ -197,14 +241,18 @@ std::vector<std::optional<std::string>> Store::fetch_as_of(std::span<const std::
     for (std::string_view body = entry.body; !body.empty();) {
       const Change change = take_change(body);
       const auto wanted = read_later.find(change.id);
-      if (wanted == read_later.end()) continue;
+      if (wanted == read_later.end()) {
+        continue;
+      }
       for (const size_t index : wanted->second) {
         records[index] = change.before ? std::optional(change.before->encode()) : std::nullopt;
       }
       read_later.erase(wanted);
     }
   });
-  if (!reads.empty()) throw LogGap();  // One read saw a history that a failover then lost.
+  if (!reads.empty()) {
+    throw LogGap();  // One read saw a history that a failover then lost.
+  }
   return records;
 }
 
@@ -221,13 +269,16 @@ void Store::read_records(std::span<const std::string> ids, redis::Call& call,
     redis::Pipeline pipeline;
     for (const std::span<const size_t> indexes : unread) {
       call_read(pipeline, shard_of(ids[indexes.front()]));
-      for (const size_t index : indexes) pipeline.arg(ids[index]);
+      for (const size_t index : indexes) {
+        pipeline.arg(ids[index]);
+      }
     }
     const redis::Replies replies = redis_->read(pipeline, call);
     for (size_t i = 0; i < unread.size(); ++i) {
       const ShardRead read(replies[i]);
-      for (size_t j = 0; j < read.records.size(); ++j)
+      for (size_t j = 0; j < read.records.size(); ++j) {
         visit(unread[i][j], read.records[j], read.head);
+      }
       unread[i] = unread[i].subspan(read.records.size());
     }
     std::erase_if(unread, [](std::span<const size_t> indexes) { return indexes.empty(); });

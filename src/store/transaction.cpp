@@ -8,7 +8,9 @@ namespace {
 
 void add_guards(redis::Pipeline& pipeline, const Store& store, std::span<const std::string> keys) {
   pipeline.command("EXISTS", keys.front());
-  for (const std::string& key : keys.subspan(1)) pipeline.arg(key);
+  for (const std::string& key : keys.subspan(1)) {
+    pipeline.arg(key);
+  }
   for (size_t shard = 0; shard < store.shards(); ++shard) {
     pipeline.command("HGET", store.keys().state(shard)).arg("generation");
   }
@@ -30,13 +32,19 @@ std::optional<Transaction> read_in_transaction(
     const std::function<void(redis::Pipeline&)>& add_reads, redis::Call& call,
     redis::Pipeline errands) {
   using Kind = redis::Reply::Kind;
-  if (store.redis().is_cluster(call)) return std::nullopt;
+  if (store.redis().is_cluster(call)) {
+    return std::nullopt;
+  }
 
   redis::Pipeline pipeline = std::move(errands);
   pipeline.command("MULTI");
   pipeline.command("MGET", store.keys().head(0));
-  for (size_t shard = 1; shard < store.shards(); ++shard) pipeline.arg(store.keys().head(shard));
-  if (!derived_keys.empty()) add_guards(pipeline, store, derived_keys);
+  for (size_t shard = 1; shard < store.shards(); ++shard) {
+    pipeline.arg(store.keys().head(shard));
+  }
+  if (!derived_keys.empty()) {
+    add_guards(pipeline, store, derived_keys);
+  }
   add_reads(pipeline);
   pipeline.command("EXEC");
 
@@ -48,13 +56,17 @@ std::optional<Transaction> read_in_transaction(
   }
   transaction.heads.reserve(store.shards());
   for (const redis::Reply& head : outcome[0].array()) {
-    if (head.is_nil()) return std::nullopt;
+    if (head.is_nil()) {
+      return std::nullopt;
+    }
     transaction.heads.push_back(Position::parse(head.string()));
   }
   transaction.reads = outcome.array().subspan(1);
   if (!derived_keys.empty()) {
     const size_t guards = 1 + store.shards();
-    if (!guards_hold(transaction.reads.first(guards), store)) return std::nullopt;
+    if (!guards_hold(transaction.reads.first(guards), store)) {
+      return std::nullopt;
+    }
     transaction.reads = transaction.reads.subspan(guards);
   }
   return transaction;

@@ -26,12 +26,18 @@ class ShardCheck {
   }
 
   void run() {
-    if (!all_keys_exist()) return;
+    if (!all_keys_exist()) {
+      return;
+    }
     position_ = head();
     derive_from_records();
     compare_rows();
-    for (size_t view = 0; view < schema_.views().size(); ++view) compare_view(view);
-    for (size_t key = 0; key < keys_.size(); ++key) report(key);
+    for (size_t view = 0; view < schema_.views().size(); ++view) {
+      compare_view(view);
+    }
+    for (size_t key = 0; key < keys_.size(); ++key) {
+      report(key);
+    }
   }
 
  private:
@@ -46,7 +52,9 @@ class ShardCheck {
                                      names.records(shard_)};
     keys.insert(keys.end(), keys_.begin(), keys_.end());
     redis::Pipeline pipeline;
-    for (const std::string& key : keys) pipeline.command("EXISTS", key);
+    for (const std::string& key : keys) {
+      pipeline.command("EXISTS", key);
+    }
     const redis::Replies replies = ask(pipeline);
     const size_t problems_before = problems_.size();
     for (size_t i = 0; i < keys.size(); ++i) {
@@ -112,7 +120,9 @@ class ShardCheck {
   void compare_view(size_t view) {
     constexpr int kMembersPerRead = 2048;
     Sort order;
-    for (const Column column : schema_.views()[view].by) order.push_back({column, false});
+    for (const Column column : schema_.views()[view].by) {
+      order.push_back({column, false});
+    }
     order.insert(order.end(), schema_.views()[view].sort.begin(), schema_.views()[view].sort.end());
 
     for (std::string last;; drain_log()) {
@@ -120,10 +130,14 @@ class ShardCheck {
       pipeline.command("ZRANGE", keys_[1 + view]).arg('(' + last).arg("+").arg("BYLEX");
       pipeline.arg("LIMIT").arg(0).arg(kMembersPerRead);
       const redis::Replies replies = ask(pipeline);
-      if (replies[0].checked().array().empty()) return drain_log();
+      if (replies[0].checked().array().empty()) {
+        return drain_log();
+      }
       for (const redis::Reply& member : replies[0].array()) {
         last = member.string();
-        if (expected_[1 + view].erase(last) != 0) continue;
+        if (expected_[1 + view].erase(last) != 0) {
+          continue;
+        }
         const auto values = split_order_key(order, last);
         wrong_ids_[1 + view].insert(values ? *values->back() : last);
       }
@@ -132,9 +146,13 @@ class ShardCheck {
 
   void report(size_t key) {
     std::set<std::string>& wrong = wrong_ids_[key];
-    for (const auto& [member, id] : expected_[key]) wrong.insert(id);
+    for (const auto& [member, id] : expected_[key]) {
+      wrong.insert(id);
+    }
     std::erase_if(wrong, [this](const std::string& id) { return changed_ids_.contains(id); });
-    if (wrong.empty()) return;
+    if (wrong.empty()) {
+      return;
+    }
     problems_.push_back(
         fmt::format("the key {} disagrees with the records on {} of them, such as {}", keys_[key],
                     wrong.size(), show(*wrong.begin())));
@@ -164,12 +182,15 @@ class ShardCheck {
 std::vector<std::string> verify(const Store& store) {
   std::vector<std::string> problems;
   try {
-    for (size_t shard = 0; shard < store.shards(); ++shard)
+    for (size_t shard = 0; shard < store.shards(); ++shard) {
       ShardCheck(store, shard, problems).run();
+    }
     redis::Call call(store.options().timeout);
     store.count(call);
   } catch (const ShardMismatch& mismatch) {
-    if (std::ranges::count(problems, mismatch.what()) == 0) problems.emplace_back(mismatch.what());
+    if (std::ranges::count(problems, mismatch.what()) == 0) {
+      problems.emplace_back(mismatch.what());
+    }
   } catch (const LogGap&) {
     throw Error(ErrorCode::unavailable,
                 "writes outran the check; try again, or keep a longer log with log_bytes");

@@ -16,7 +16,9 @@ void WriteQueue::apply(std::span<Write> writes, redis::Call& call) {
   } else if (has_leader_ || call.expired()) {
     // It does not lead with no time left, which would fail the others' writes too.
     waiting_.remove(&ticket);
-    if (!waiting_.empty()) waiting_.front()->wake.notify_one();
+    if (!waiting_.empty()) {
+      waiting_.front()->wake.notify_one();
+    }
     throw Error(ErrorCode::unavailable,
                 "timed out behind other writes to Redis at " + store_.redis().address());
   } else {
@@ -27,7 +29,9 @@ void WriteQueue::apply(std::span<Write> writes, redis::Call& call) {
 void WriteQueue::lead(std::unique_lock<std::mutex>& lock, redis::Call& call) {
   std::list<Ticket*> group;
   group.swap(waiting_);
-  for (Ticket* ticket : group) ticket->is_taken = true;
+  for (Ticket* ticket : group) {
+    ticket->is_taken = true;
+  }
   has_leader_ = true;
   lock.unlock();
 
@@ -35,15 +39,18 @@ void WriteQueue::lead(std::unique_lock<std::mutex>& lock, redis::Call& call) {
     std::vector<Write*> writes;
     for (const Ticket* ticket : group) {
       for (Write& write : ticket->writes) {
-        if (write.outcome == Write::Outcome::pending) writes.push_back(&write);
+        if (write.outcome == Write::Outcome::pending) {
+          writes.push_back(&write);
+        }
       }
     }
     commit(store_, writes, call, recall_);
   } catch (...) {
     for (const Ticket* ticket : group) {
       for (Write& write : ticket->writes) {
-        if (write.outcome == Write::Outcome::pending)
+        if (write.outcome == Write::Outcome::pending) {
           write.end_by_exception(Write::Outcome::failed);
+        }
       }
     }
   }
@@ -54,7 +61,9 @@ void WriteQueue::lead(std::unique_lock<std::mutex>& lock, redis::Call& call) {
     ticket->is_done = true;
     ticket->wake.notify_one();
   }
-  if (!waiting_.empty()) waiting_.front()->wake.notify_one();
+  if (!waiting_.empty()) {
+    waiting_.front()->wake.notify_one();
+  }
 }
 
 }  // namespace riffle::store

@@ -19,7 +19,9 @@ using Ids = std::vector<int64_t>;
 
 inline Ids ids_in(const std::vector<std::string>& records) {
   Ids ids;
-  for (const std::string& record : records) ids.push_back(nlohmann::json::parse(record).at("id"));
+  for (const std::string& record : records) {
+    ids.push_back(nlohmann::json::parse(record).at("id"));
+  }
   return ids;
 }
 

@@ -8,7 +8,9 @@ class FeedTest : public testing::Test {
   using Items = std::vector<std::string>;
 
   void append(int first, int last) {
-    for (int value = first; value <= last; ++value) feed_.append(std::to_string(value));
+    for (int value = first; value <= last; ++value) {
+      feed_.append(std::to_string(value));
+    }
   }
 
   const Client client_{shared_redis().url(), {.prefix = unique_prefix()}};
@@ -17,7 +19,9 @@ class FeedTest : public testing::Test {
 
 TEST_F(FeedTest, PagesNewestFirstWithRepeats) {
   EXPECT_EQ(feed_.query().pages, 0U);
-  for (const char* value : {"1", "1", R"({ "a": null })", "\"阿\"", "1"}) feed_.append(value);
+  for (const char* value : {"1", "1", R"({ "a": null })", "\"阿\"", "1"}) {
+    feed_.append(value);
+  }
   const Page second = feed_.query({.limit = 2, .page = 2});
   EXPECT_EQ(second.items, (Items{R"({"a":null})", "1"}));
   EXPECT_EQ(second.total, 5U);

@@ -81,7 +81,9 @@ TEST_P(LifecycleTest, AnAlterThatIsCutOffResumesAndTheOldSchemaAnswersMeanwhile)
     EXPECT_TRUE(refuses([&] { doomed.collection("items").alter(next); }, ErrorCode::unavailable));
   }
   EXPECT_TRUE(reader_.describe().next_schema);
-  for (int id = 1; id <= 10; ++id) writer_.patch(id, R"({"s":"y"})");
+  for (int id = 1; id <= 10; ++id) {
+    writer_.patch(id, R"({"s":"y"})");
+  }
   writer_.remove_many(std::vector<Id>{3, 4, 5, 6, 7, 8, 9, 40});
   EXPECT_EQ(ids({.sort = "n", .limit = 2}), (Ids{39, 38}));
   EXPECT_TRUE(

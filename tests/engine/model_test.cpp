@@ -19,8 +19,10 @@ class RebuildingSubject : public LibrarySubject {
   ~RebuildingSubject() override { finish(); }
 
   void disturb() override {
-    if (rebuild_.valid() && rebuild_.wait_for(std::chrono::seconds(0)) != std::future_status::ready)
+    if (rebuild_.valid() &&
+        rebuild_.wait_for(std::chrono::seconds(0)) != std::future_status::ready) {
       return;
+    }
     finish();
     rebuild_ = std::async(std::launch::async, [this] { written().repair(); });
   }
@@ -31,7 +33,9 @@ class RebuildingSubject : public LibrarySubject {
   }
 
   void finish() {
-    if (rebuild_.valid()) rebuild_.get();
+    if (rebuild_.valid()) {
+      rebuild_.get();
+    }
   }
 
  private:
@@ -48,8 +52,9 @@ class ForgetfulSubject : public LibrarySubject {
     const std::vector<std::string> keys = shared_redis().command({"KEYS", pattern_});
     for (int tries = 0; tries < 4; ++tries) {
       const std::string& key = keys[random_() % keys.size()];
-      if (shared_redis().command({"PTTL", key}).front() != "-1")
+      if (shared_redis().command({"PTTL", key}).front() != "-1") {
         shared_redis().command({"DEL", key});
+      }
     }
   }
 
@@ -75,7 +80,9 @@ TEST_P(ModelTest, AgreesWithTheModel) {
   for (uint64_t seed = 0; seed < seeds(16) && !HasFailure(); ++seed) {
     LibrarySubject subject(shared_redis().url(), options());
     check(subject, seed);
-    for (const auto& [source, count] : subject.sources()) sources.insert(source);
+    for (const auto& [source, count] : subject.sources()) {
+      sources.insert(source);
+    }
   }
   using Names = std::set<std::string>;
   EXPECT_EQ(sources, GetParam() == Engine::local
@@ -121,7 +128,9 @@ TEST_P(ModelTest, AgreesOnAThreeNodeCluster) {
 }
 
 TEST_P(ModelTest, AnswersEveryReportedCase) {
-  if (reported_cases().empty()) GTEST_SKIP() << "../shared/cases/reported.jsonl is missing";
+  if (reported_cases().empty()) {
+    GTEST_SKIP() << "../shared/cases/reported.jsonl is missing";
+  }
   for (const std::string& line : reported_cases()) {
     LibrarySubject subject(shared_redis().url(), options());
     check_reported_case(subject, line);

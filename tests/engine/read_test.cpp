@@ -14,7 +14,9 @@ class ReadTest : public EngineFixture {
   static Ids drain(Export records) {
     Ids all;
     for (auto batch = records.next(); !batch.empty(); batch = records.next()) {
-      for (const int64_t id : ids_in(batch)) all.push_back(id);
+      for (const int64_t id : ids_in(batch)) {
+        all.push_back(id);
+      }
     }
     return all;
   }

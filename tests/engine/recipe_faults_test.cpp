@@ -11,8 +11,9 @@ class RecipeFault : public EngineFixture {
  protected:
   static std::vector<std::string> tied_records(int count) {
     std::vector<std::string> records;
-    for (int id = 1; id <= count; ++id)
+    for (int id = 1; id <= count; ++id) {
       records.push_back(fmt::format(R"({{"id":{},"n":{}}})", id, id % 2));
+    }
     return records;
   }
 
@@ -20,8 +21,12 @@ class RecipeFault : public EngineFixture {
     Ids all;
     while (true) {
       const Page page = reader_.query(query);
-      for (const int64_t id : ids_in(page.items)) all.push_back(id);
-      if (!page.has_next) return all;
+      for (const int64_t id : ids_in(page.items)) {
+        all.push_back(id);
+      }
+      if (!page.has_next) {
+        return all;
+      }
       query.after = page.end_cursor;
     }
   }

@@ -141,7 +141,9 @@ TEST_F(Version, AFeedEndsTheSameInAnyOrderFromManyClients) {
     }
   };
   std::vector<std::jthread> consumers;
-  for (const unsigned seed : {1, 2, 3, 4}) consumers.emplace_back(consume, seed);
+  for (const unsigned seed : {1, 2, 3, 4}) {
+    consumers.emplace_back(consume, seed);
+  }
   consumers.clear();
   for (int id = 0; id < kIds; ++id) {
     EXPECT_EQ(stored(id), is_delete(id, kVersions) ? "" : at(kVersions, id));

@@ -34,8 +34,9 @@ TEST_P(WriteTest, TheLastOfARepeatedIdWinsAcrossALargeWrite) {
   create(R"("n": "int")", {}, R"(, "shards": 2)");
   std::vector<std::string> records;
   records.reserve(8000);
-  for (int n = 0; n < 8000; ++n)
+  for (int n = 0; n < 8000; ++n) {
     records.push_back(fmt::format(R"({{"id":{},"n":{}}})", n % 2000, n));
+  }
   EXPECT_EQ(writer_.put_many(records).written, 8000U);
   EXPECT_EQ(reader_.query({.filter = "n >= 6000"}).total, 2000U);
   EXPECT_EQ(reader_.describe().count, 2000U);
@@ -99,10 +100,14 @@ TEST_P(WriteTest, ConcurrentIncrementsFromTwoClientsLoseNothing) {
   threads.reserve(16);
   for (int thread = 0; thread < 16; ++thread) {
     threads.push_back(std::async(std::launch::async, [&, thread] {
-      for (int i = 0; i < 25; ++i) (thread % 2 == 0 ? writer_ : reader_).increment(1, R"({"n":1})");
+      for (int i = 0; i < 25; ++i) {
+        (thread % 2 == 0 ? writer_ : reader_).increment(1, R"({"n":1})");
+      }
     }));
   }
-  for (std::future<void>& thread : threads) thread.get();
+  for (std::future<void>& thread : threads) {
+    thread.get();
+  }
   EXPECT_EQ(ids({.filter = "n = 400"}), Ids{1});
   EXPECT_EQ(writer_.verify(), std::vector<std::string>());
 }

@@ -34,7 +34,6 @@ class Transfer : public testing::Test {
     ExportWriter writer(client.collection(name), query, format);
     std::string text;
     while (writer.append_next(text)) {
-      continue;
     }
     return text;
   }

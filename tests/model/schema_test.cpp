@@ -35,7 +35,9 @@ TEST(Schema, NamesWhatIsWrong) {
 TEST(Schema, TakesUpTo256Fields) {
   const auto parse_with = [](int count) {
     std::string fields = R"("f": "int")";
-    for (int i = 1; i < count; ++i) fields += ",\"f" + std::to_string(i) + R"(": "int")";
+    for (int i = 1; i < count; ++i) {
+      fields += ",\"f" + std::to_string(i) + R"(": "int")";
+    }
     Schema::parse(R"({"fields": {)" + fields + "}}");
   };
   EXPECT_NO_THROW(parse_with(256));

@@ -13,7 +13,9 @@ namespace {
 
 std::optional<std::string> value_of(Type type, std::string_view text) {
   std::string value;
-  if (!append_value(value, type, {JsonKind::string, text}, {})) return std::nullopt;
+  if (!append_value(value, type, {JsonKind::string, text}, {})) {
+    return std::nullopt;
+  }
   return value;
 }
 

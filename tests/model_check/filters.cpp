@@ -29,7 +29,9 @@ ModelFilter complement(const ModelFilter& filter, std::string text) {
 using GlobStep = std::function<bool(char32_t)>;
 
 bool glob_matches(std::span<const GlobStep> steps, std::u32string_view text) {
-  if (steps.empty()) return text.empty();
+  if (steps.empty()) {
+    return text.empty();
+  }
   if (!steps.front()) {
     return glob_matches(steps.subspan(1), text) ||
            (!text.empty() && glob_matches(steps, text.substr(1)));
@@ -41,13 +43,17 @@ bool glob_matches(std::span<const GlobStep> steps, std::u32string_view text) {
 }  // namespace
 
 ModelFilter FilterDrawer::draw(int depth) {
-  if (depth == 0 || dice_.one_in(3)) return draw_condition(dice_.pick(fields_));
+  if (depth == 0 || dice_.one_in(3)) {
+    return draw_condition(dice_.pick(fields_));
+  }
   if (dice_.one_in(5)) {
     ModelFilter operand = draw(depth - 1);
     return complement(operand, "not " + operand.text);
   }
   std::vector<ModelFilter> operands;
-  for (size_t count = 2 + dice_.below(2); count > 0; --count) operands.push_back(draw(depth - 1));
+  for (size_t count = 2 + dice_.below(2); count > 0; --count) {
+    operands.push_back(draw(depth - 1));
+  }
   return joined(std::move(operands), dice_.one_in(2));
 }
 
@@ -59,12 +65,16 @@ ModelFilter FilterDrawer::joined(std::vector<ModelFilter> operands, bool is_and)
   std::erase_if(operands, [](const ModelFilter& operand) { return !operand.holds; });
   ModelFilter filter = operands.size() == 1 ? operands.front() : ModelFilter{};
   filter.text = text + ")";
-  if (operands.size() < 2) return filter;
+  if (operands.size() < 2) {
+    return filter;
+  }
 
   for (const ModelFilter& operand : operands) {
     filter.fields.insert(operand.fields.begin(), operand.fields.end());
   }
-  if (is_and) filter.conjuncts = operands;
+  if (is_and) {
+    filter.conjuncts = operands;
+  }
   filter.holds = [operands, is_and](const ModelRecord& record) {
     const auto holds = [&](const ModelFilter& operand) { return operand.holds(record); };
     return is_and ? std::all_of(operands.begin(), operands.end(), holds)
@@ -113,13 +123,25 @@ ModelFilter FilterDrawer::draw_comparison(const ModelField& field) {
   const Sample other = draw_sample(dice_, field.type);
   const auto relation = dice_.pick<std::string>({"<", "<=", ">", ">=", "!=", "<>", "BETWEEN"});
   std::string rest = relation + " " + spell(one.json);
-  if (relation == "BETWEEN") rest += " AND " + spell(other.json);
+  if (relation == "BETWEEN") {
+    rest += " AND " + spell(other.json);
+  }
   const ModelFilter filter = condition(field, rest, [=](const Meaning& value) {
-    if (relation == "<") return value < one.meaning;
-    if (relation == "<=") return value <= one.meaning;
-    if (relation == ">") return value > one.meaning;
-    if (relation == ">=") return value >= one.meaning;
-    if (relation == "BETWEEN") return one.meaning <= value && value <= other.meaning;
+    if (relation == "<") {
+      return value < one.meaning;
+    }
+    if (relation == "<=") {
+      return value <= one.meaning;
+    }
+    if (relation == ">") {
+      return value > one.meaning;
+    }
+    if (relation == ">=") {
+      return value >= one.meaning;
+    }
+    if (relation == "BETWEEN") {
+      return one.meaning <= value && value <= other.meaning;
+    }
     return value == one.meaning;
   });
   return relation == "!=" || relation == "<>" ? complement(filter, filter.text) : filter;
@@ -148,7 +170,9 @@ ModelFilter FilterDrawer::draw_substring(const ModelField& field) {
   return condition(field, relation + " " + spell(sample.json), [=](const Meaning& value) {
     const auto& text = std::get<std::u32string>(value);
     const auto& needle = std::get<std::u32string>(sample.meaning);
-    if (relation == "CONTAINS") return text.find(needle) != std::u32string::npos;
+    if (relation == "CONTAINS") {
+      return text.find(needle) != std::u32string::npos;
+    }
     return relation == "STARTS WITH" ? text.starts_with(needle) : text.ends_with(needle);
   });
 }
@@ -188,7 +212,9 @@ ModelFilter FilterDrawer::draw_glob(const ModelField& field) {
 }
 
 std::string FilterDrawer::spell(const std::string& json) {
-  if (!json.starts_with('[') && (!uses_params_ || dice_.one_in(2))) return json;
+  if (!json.starts_with('[') && (!uses_params_ || dice_.one_in(2))) {
+    return json;
+  }
   const std::string name = fmt::format("p{}", params_.size());
   params_[name] = json;
   return "$" + name + (json != "\"\"" && json != "[]" && dice_.one_in(2) ? "?" : "");

@@ -44,7 +44,9 @@ class LibrarySubject : public Subject {
 
   void put_many(const std::vector<std::string>& records) override {
     const WriteResult result = written_.put_many(records);
-    if (!result.errors.empty()) throw std::runtime_error(result.errors.front().cause);
+    if (!result.errors.empty()) {
+      throw std::runtime_error(result.errors.front().cause);
+    }
   }
 
   void patch(const std::string& id, const std::string& merge_patch) override {
@@ -61,7 +63,9 @@ class LibrarySubject : public Subject {
       ++sources_[page.source];
       return to_json(page);
     } catch (const Error& error) {
-      if (error.code() != ErrorCode::unknown_record) throw;
+      if (error.code() != ErrorCode::unknown_record) {
+        throw;
+      }
       return "null";
     }
   }

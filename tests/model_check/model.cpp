@@ -8,7 +8,9 @@ namespace {
 
 bool matches_without(const ModelFilter& filter, const std::string& field,
                      const ModelRecord& record) {
-  if (filter.conjuncts.empty()) return filter.fields == std::set{field} || filter.matches(record);
+  if (filter.conjuncts.empty()) {
+    return filter.fields == std::set{field} || filter.matches(record);
+  }
   return std::all_of(filter.conjuncts.begin(), filter.conjuncts.end(),
                      [&](const ModelFilter& part) { return matches_without(part, field, record); });
 }
@@ -27,9 +29,15 @@ bool Model::precedes(const ModelSort& sort, const ModelRecord& left, const Model
   for (const ModelSortKey& key : sort) {
     const std::vector<Meaning>& one = left.meanings.at(key.field);
     const std::vector<Meaning>& other = right.meanings.at(key.field);
-    if (one == other && key.field == "id") return false;  // Two versions of one record.
-    if (one == other) continue;
-    if (one.empty() || other.empty()) return other.empty();
+    if (one == other && key.field == "id") {
+      return false;  // Two versions of one record.
+    }
+    if (one == other) {
+      continue;
+    }
+    if (one.empty() || other.empty()) {
+      return other.empty();
+    }
     return key.descending ? other < one : one < other;
   }
   const std::vector<Meaning>& one = left.meanings.at("id");
@@ -41,7 +49,9 @@ std::vector<const ModelRecord*> Model::select(const ModelFilter& filter,
                                               const ModelSort& sort) const {
   std::vector<const ModelRecord*> matches;
   for (const auto& [id, record] : records) {
-    if (filter.matches(record)) matches.push_back(&record);
+    if (filter.matches(record)) {
+      matches.push_back(&record);
+    }
   }
   std::sort(matches.begin(), matches.end(), [&](const ModelRecord* left, const ModelRecord* right) {
     return precedes(sort, *left, *right);
@@ -54,9 +64,13 @@ std::vector<std::pair<Meaning, uint64_t>> Model::facet(const ModelFilter& filter
                                                        bool exclude_own) const {
   std::map<Meaning, uint64_t> counts;
   for (const auto& [id, record] : records) {
-    if (!(exclude_own ? matches_without(filter, field, record) : filter.matches(record))) continue;
+    if (!(exclude_own ? matches_without(filter, field, record) : filter.matches(record))) {
+      continue;
+    }
     const std::vector<Meaning>& values = record.meanings.at(field);
-    for (const Meaning& value : std::set(values.begin(), values.end())) ++counts[value];
+    for (const Meaning& value : std::set(values.begin(), values.end())) {
+      ++counts[value];
+    }
   }
   std::vector<std::pair<Meaning, uint64_t>> sorted(counts.begin(), counts.end());
   std::stable_sort(sorted.begin(), sorted.end(),

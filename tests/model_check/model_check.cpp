@@ -39,7 +39,9 @@ class ModelCheck {
           dice_.pick<std::string>({"text", "text", "keyword", "int", "float", "bool", "timestamp"}),
           dice_.one_in(4),
       });
-      if (fields_.back().name.starts_with("nested")) fields_.back().name += ".x";
+      if (fields_.back().name.starts_with("nested")) {
+        fields_.back().name += ".x";
+      }
     }
     if (subject.archives()) {
       archive_field_ = dice_.one_in(4) ? "_created" : "at";
@@ -54,13 +56,27 @@ class ModelCheck {
   void step() {
     subject_.disturb();
     const size_t roll = dice_.below(100);
-    if (roll < 14) return put(dice_.one_in(6) ? dice_.below(id_range_) : 1);
-    if (roll < 20) return patch();
-    if (roll < 26) return remove();
-    if (roll < 27) return remove_matching();
-    if (roll < 29) return subject_.alter(draw_schema());
-    if (listings_.empty() || dice_.one_in(2)) listings_.push_back(draw_listing());
-    if (listings_.size() > 4) listings_.erase(listings_.begin());
+    if (roll < 14) {
+      return put(dice_.one_in(6) ? dice_.below(id_range_) : 1);
+    }
+    if (roll < 20) {
+      return patch();
+    }
+    if (roll < 26) {
+      return remove();
+    }
+    if (roll < 27) {
+      return remove_matching();
+    }
+    if (roll < 29) {
+      return subject_.alter(draw_schema());
+    }
+    if (listings_.empty() || dice_.one_in(2)) {
+      listings_.push_back(draw_listing());
+    }
+    if (listings_.size() > 4) {
+      listings_.erase(listings_.begin());
+    }
     query(listings_[dice_.one_in(2) ? listings_.size() - 1 : dice_.below(listings_.size())]);
   }
 
@@ -70,7 +86,9 @@ class ModelCheck {
     listings_.clear();
     declared_ = {fields_.front()};
     for (const ModelField& field : std::span(fields_).subspan(1)) {
-      if (dice_.one_in(6) && field.name != archive_field_) continue;
+      if (dice_.one_in(6) && field.name != archive_field_) {
+        continue;
+      }
       declared_.insert(dice_.one_in(2) ? declared_.begin() : declared_.end(), field);
     }
     nlohmann::ordered_json schema = {
@@ -89,7 +107,9 @@ class ModelCheck {
     for (ModelView& view : views_) {
       std::vector<std::string> by;
       for (const ModelField& field : declared_) {
-        if (!dice_.one_in(5) || (field.is_list && !by.empty())) continue;
+        if (!dice_.one_in(5) || (field.is_list && !by.empty())) {
+          continue;
+        }
         view.by.push_back(field);
         by.push_back(field.name);
       }
@@ -103,7 +123,9 @@ class ModelCheck {
   ModelSort draw_sort() {
     std::vector<std::string> unused = {"_created"};
     for (const ModelField& field : declared_) {
-      if (!field.is_list) unused.push_back(field.name);
+      if (!field.is_list) {
+        unused.push_back(field.name);
+      }
     }
     ModelSort sort;
     for (size_t keys = dice_.pick<size_t>({0, 1, 1, 1, 2, 3}); keys > 0 && !unused.empty();
@@ -130,7 +152,9 @@ class ModelCheck {
 
   // Null if there is none. An empty id is passed over, as it cannot be put in a URL's path.
   ModelRecord* pick_record() {
-    if (model_.records.empty()) return nullptr;
+    if (model_.records.empty()) {
+      return nullptr;
+    }
     const auto index = static_cast<ptrdiff_t>(dice_.below(model_.records.size()));
     ModelRecord& record = std::next(model_.records.begin(), index)->second;
     return id_text(record).empty() ? nullptr : &record;
@@ -146,24 +170,34 @@ class ModelCheck {
       record.members["id"] = id.json;
       record.members["padding"] =
           fmt::format("\"{:x<{}}\"", "", dice_.one_in(5) ? dice_.below(2000) : 0);
-      for (const ModelField& field : std::span(fields_).subspan(1)) redraw(dice_, field, record);
+      for (const ModelField& field : std::span(fields_).subspan(1)) {
+        redraw(dice_, field, record);
+      }
       records.push_back(record.json());
     }
-    if (!records.empty()) subject_.put_many(records);
+    if (!records.empty()) {
+      subject_.put_many(records);
+    }
   }
 
   void patch() {
     ModelRecord* record = pick_record();
-    if (record == nullptr) return;
+    if (record == nullptr) {
+      return;
+    }
     const std::string member = redraw(dice_, fields_[1 + dice_.below(fields_.size() - 1)], *record);
     const std::string value = record->members.try_emplace(member, "null").first->second;
-    if (value == "null") record->members.erase(member);
+    if (value == "null") {
+      record->members.erase(member);
+    }
     subject_.patch(id_text(*record), fmt::format("{{\"{}\":{}}}", member, value));
   }
 
   void remove() {
     const ModelRecord* record = pick_record();
-    if (record == nullptr) return;
+    if (record == nullptr) {
+      return;
+    }
     subject_.remove(id_text(*record));
     model_.records.erase(Meaning(record->meanings.at("id").front()));
   }
@@ -179,10 +213,13 @@ class ModelCheck {
   Listing draw_listing() {
     FilterDrawer drawer(dice_, declared_, true);
     Listing listing{dice_.one_in(8) ? ModelFilter{} : drawer.draw(2), draw_sort(), {}};
-    if (!views_.empty() && dice_.one_in(2)) aim_at(dice_.pick(views_), drawer, listing);
+    if (!views_.empty() && dice_.one_in(2)) {
+      aim_at(dice_.pick(views_), drawer, listing);
+    }
     listing.request = {{"filter", listing.filter.text}, {"sort", sort_text(listing.sort)}};
-    for (const auto& [name, value] : drawer.params())
+    for (const auto& [name, value] : drawer.params()) {
       listing.request["params"][name] = json::parse(value);
+    }
     return listing;
   }
 
@@ -190,18 +227,28 @@ class ModelCheck {
   void aim_at(const ModelView& view, FilterDrawer& drawer, Listing& listing) {
     std::vector<ModelFilter> conditions;
     conditions.reserve(view.by.size() + 2);
-    for (const ModelField& field : view.by) conditions.push_back(drawer.draw_equality(field));
+    for (const ModelField& field : view.by) {
+      conditions.push_back(drawer.draw_equality(field));
+    }
     for (const ModelField& field : declared_) {
       if (!view.sort.empty() && field.name == view.sort.front().field && dice_.one_in(2)) {
         conditions.push_back(drawer.draw_comparison(field));
       }
     }
-    if (dice_.one_in(4)) conditions.push_back(drawer.draw(1));
+    if (dice_.one_in(4)) {
+      conditions.push_back(drawer.draw(1));
+    }
     listing.filter = conditions.empty() ? ModelFilter{} : FilterDrawer::joined(conditions, true);
-    if (dice_.one_in(6)) return;
+    if (dice_.one_in(6)) {
+      return;
+    }
     listing.sort = view.sort;
-    if (dice_.one_in(2)) return;
-    for (ModelSortKey& key : listing.sort) key.descending = !key.descending;
+    if (dice_.one_in(2)) {
+      return;
+    }
+    for (ModelSortKey& key : listing.sort) {
+      key.descending = !key.descending;
+    }
   }
 
   void query(Listing& listing) {
@@ -222,9 +269,13 @@ class ModelCheck {
     SCOPED_TRACE(schema_ + "\n" + request.dump());
     json page = json::parse(subject_.query(request.dump()));
     ASSERT_EQ(page.is_null(), !ranks);
-    if (!ranks) return;
+    if (!ranks) {
+      return;
+    }
     const auto [begin, end] = *ranks;
-    if (limit > 0) expected["pages"] = (matches.size() + limit - 1) / limit;
+    if (limit > 0) {
+      expected["pages"] = (matches.size() + limit - 1) / limit;
+    }
     expected["has_prev"] = begin > 0;
     expected["has_next"] = end < matches.size();
     expected["items"] = json::array();
@@ -234,10 +285,14 @@ class ModelCheck {
     for (const auto& member : expected.items()) {
       ASSERT_EQ(page.at(member.key()), member.value()) << member.key();
     }
-    if (request.contains("facets")) check_facet(listing, faceted, request["facets"][0], page);
+    if (request.contains("facets")) {
+      check_facet(listing, faceted, request["facets"][0], page);
+    }
 
     ASSERT_EQ(page.at("end_cursor").is_null(), begin == end);
-    if (begin == end) return;
+    if (begin == end) {
+      return;
+    }
     const bool takes_end = dice_.one_in(2);
     listing.cursor = page.at(takes_end ? "end_cursor" : "start_cursor");
     listing.cursor_record = *matches[takes_end ? end - 1 : begin];
@@ -257,7 +312,9 @@ class ModelCheck {
             return is_after ? !Model::precedes(listing.sort, listing.cursor_record, *match)
                             : Model::precedes(listing.sort, *match, listing.cursor_record);
           });
-      if (is_after) return {{rank, std::min(rank + limit, total)}};
+      if (is_after) {
+        return {{rank, std::min(rank + limit, total)}};
+      }
       return {{rank - std::min(rank, limit), rank}};
     }
 
@@ -266,7 +323,9 @@ class ModelCheck {
         record != nullptr && limit > 0 && dice_.one_in(5)) {
       request["around"] = id_text(*record);
       const size_t rank = std::find(matches.begin(), matches.end(), record) - matches.begin();
-      if (rank == total) return std::nullopt;
+      if (rank == total) {
+        return std::nullopt;
+      }
       expected["position"] = rank + 1;
       offset = rank / limit * limit;
     } else if (limit > 0 && dice_.one_in(2)) {
@@ -275,7 +334,9 @@ class ModelCheck {
     } else {
       request["offset"] = offset;
     }
-    if (limit > 0) expected["page"] = offset / limit + 1;
+    if (limit > 0) {
+      expected["page"] = offset / limit + 1;
+    }
     return {{std::min(offset, total), std::min(offset + limit, total)}};
   }
 

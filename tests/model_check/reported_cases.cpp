@@ -14,7 +14,9 @@ using nlohmann::json;
 
 json ids_of(const json& page) {
   json ids = json::array();
-  for (const json& item : page.at("items")) ids.push_back(item.at("id"));
+  for (const json& item : page.at("items")) {
+    ids.push_back(item.at("id"));
+  }
   return ids;
 }
 
@@ -27,7 +29,9 @@ json walk(Subject& subject, json request, json& page, bool forwards) {
     page = json::parse(subject.query(request.dump()));
     EXPECT_EQ(page.at("total"), total);
     const json more = ids_of(page);
-    if (more.empty()) break;
+    if (more.empty()) {
+      break;
+    }
     ids.insert(forwards ? ids.end() : ids.begin(), more.begin(), more.end());
   }
   return ids;
@@ -36,7 +40,9 @@ json walk(Subject& subject, json request, json& page, bool forwards) {
 // The cases give the values of text facets folded, and all of those are ASCII.
 json folded_facets(json facets, const json& schema) {
   for (const auto& facet : facets.items()) {
-    if (schema["fields"][facet.key()] != "text") continue;
+    if (schema["fields"][facet.key()] != "text") {
+      continue;
+    }
     for (json& entry : facet.value()) {
       for (char& letter : entry["value"].get_ref<std::string&>()) {
         letter = static_cast<char>(std::tolower(letter));
@@ -51,7 +57,9 @@ json folded_facets(json facets, const json& schema) {
 std::vector<std::string> reported_cases() {
   std::ifstream file("../shared/cases/reported.jsonl");
   std::vector<std::string> lines;
-  for (std::string line; std::getline(file, line);) lines.push_back(line);
+  for (std::string line; std::getline(file, line);) {
+    lines.push_back(line);
+  }
   return lines;
 }
 
@@ -60,7 +68,9 @@ void check_reported_case(Subject& subject, const std::string& line) {
   SCOPED_TRACE(example["name"].dump());
   subject.create(example["schema"].dump());
   std::vector<std::string> records;
-  for (const json& record : example["records"]) records.push_back(record.dump());
+  for (const json& record : example["records"]) {
+    records.push_back(record.dump());
+  }
   subject.put_many(records);
 
   for (const json& check : example["checks"]) {

@@ -99,7 +99,9 @@ std::u32string from_utf8(const std::string& text, bool folds) {
     const auto letter = std::find_if(kLetters.begin(), kLetters.end(), [&](const Letter& known) {
       return std::string_view(text).substr(at).starts_with(to_utf8({known.typed}));
     });
-    if (letter == kLetters.end()) throw std::runtime_error("no sample holds " + text);
+    if (letter == kLetters.end()) {
+      throw std::runtime_error("no sample holds " + text);
+    }
     result += folds ? letter->folded : std::u32string(1, letter->typed);
     at += to_utf8({letter->typed}).size();
   }
@@ -109,7 +111,9 @@ std::u32string from_utf8(const std::string& text, bool folds) {
 int64_t utc_microseconds(const std::string& text) {
   std::tm time{};
   const char* rest = strptime(text.c_str(), "%Y-%m-%dT%H:%M:%S", &time);
-  if (rest == nullptr || !text.ends_with('Z')) throw std::runtime_error("not in UTC: " + text);
+  if (rest == nullptr || !text.ends_with('Z')) {
+    throw std::runtime_error("not in UTC: " + text);
+  }
   return timegm(&time) * 1'000'000 + std::llround(std::strtod(rest, nullptr) * 1e6);
 }
 
@@ -124,10 +128,18 @@ std::string ModelRecord::json() const {
 }
 
 Sample draw_sample(Dice& dice, const std::string& type, size_t longest) {
-  if (type == "int") return draw_integer(dice);
-  if (type == "float") return draw_real(dice);
-  if (type == "bool") return draw_boolean(dice);
-  if (type == "timestamp") return draw_timestamp(dice);
+  if (type == "int") {
+    return draw_integer(dice);
+  }
+  if (type == "float") {
+    return draw_real(dice);
+  }
+  if (type == "bool") {
+    return draw_boolean(dice);
+  }
+  if (type == "timestamp") {
+    return draw_timestamp(dice);
+  }
   return draw_string(dice, type == "text", longest);
 }
 
@@ -141,7 +153,9 @@ std::string redraw(Dice& dice, const ModelField& field, ModelRecord& record) {
     json += (json.empty() ? "" : ",") + sample.json;
     meanings.push_back(sample.meaning);
   }
-  if (field.is_list || (json.empty() && dice.one_in(3))) json = "[" + json + "]";
+  if (field.is_list || (json.empty() && dice.one_in(3))) {
+    json = "[" + json + "]";
+  }
 
   const size_t dot = field.name.find('.');
   std::string member = field.name.substr(0, dot);
@@ -160,8 +174,9 @@ std::string to_utf8(const std::u32string& text) {
   for (const char32_t point : text) {
     const int tail = point < 0x80 ? 0 : point < 0x800 ? 1 : point < 0x10000 ? 2 : 3;
     bytes += static_cast<char>(tail == 0 ? point : (0xFF80U >> tail) | point >> (6 * tail));
-    for (int i = tail - 1; i >= 0; --i)
+    for (int i = tail - 1; i >= 0; --i) {
       bytes += static_cast<char>(0x80 | (point >> (6 * i) & 0x3F));
+    }
   }
   return bytes;
 }
@@ -172,10 +187,18 @@ std::string json_string(const std::u32string& text) {
 
 Meaning meaning_in_facet(const std::string& type, const std::string& json) {
   const nlohmann::json value = nlohmann::json::parse(json);
-  if (type == "int") return value.get<int64_t>();
-  if (type == "float") return value.get<double>();
-  if (type == "bool") return int64_t{value.get<bool>() ? 1 : 0};
-  if (type == "timestamp") return utc_microseconds(value.get<std::string>());
+  if (type == "int") {
+    return value.get<int64_t>();
+  }
+  if (type == "float") {
+    return value.get<double>();
+  }
+  if (type == "bool") {
+    return int64_t{value.get<bool>() ? 1 : 0};
+  }
+  if (type == "timestamp") {
+    return utc_microseconds(value.get<std::string>());
+  }
   return from_utf8(value.get<std::string>(), type == "text");
 }
 

@@ -21,7 +21,9 @@ class FilterTest : public testing::Test {
 
   static std::string repeated(std::string_view text, size_t times) {
     std::string all;
-    for (; times > 0; --times) all += text;
+    for (; times > 0; --times) {
+      all += text;
+    }
     return all;
   }
 
