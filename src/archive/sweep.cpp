@@ -10,6 +10,7 @@
 #include "model/row_packer.h"
 #include "model/text.h"
 #include "store/row_walk.h"
+#include "store/shard_setup.h"
 
 namespace riffle::archive {
 namespace {
@@ -35,6 +36,12 @@ class Sweep {
   void run() {
     for (Move::IdsOfShard ids = next_ids(); !ids.empty(); ids = next_ids()) {
       move(ids);
+    }
+    // A long run leaves the log full of copies of the records that it was to take out of Redis.
+    const Options& options = archive_.store.options();
+    if (logged_bytes_ > options.log_bytes) {
+      redis::Call call(options.timeout);
+      store::shorten_logs(archive_.store, options.log_bytes / 8, call);
     }
   }
 
@@ -110,6 +117,7 @@ class Sweep {
       inserter.add({shard, move.stamp()}, record, row);
       part.batch.change(shards_[shard].ids[taken], stored, nullptr, 0, 0);
       add_to(part.tier, row);
+      logged_bytes_ += stored.size();
     }
     return taken;
   }
@@ -127,6 +135,7 @@ class Sweep {
   const Schema& schema_;
   RowPacker packer_;
   uint64_t& moved_;
+  uint64_t logged_bytes_ = 0;
   std::string cutoff_;
   std::vector<ShardSweep> shards_;
 };

@@ -2,6 +2,7 @@
 
 #include "advance.lua.h"
 #include "initialize.lua.h"
+#include "shorten_log.lua.h"
 #include "store/random_token.h"
 
 namespace riffle::store {
@@ -86,6 +87,15 @@ void delete_retired_generation(const Store& store, redis::Call& call) {
     std::vector<std::string> keys;
     store.keys().append_derived(keys, shard, *retired);
     unlink_keys(pipeline, keys);
+  });
+}
+
+void shorten_logs(const Store& store, uint64_t bytes, redis::Call& call) {
+  static const redis::Script kShorten = logging_script(embedded::shorten_log_lua);
+  on_every_shard(store, call, [&](redis::Pipeline& pipeline, size_t shard) {
+    store.call_script(pipeline, kShorten, shard, {store.keys().log(shard)})
+        .arg(random_token())
+        .arg(bytes / store.shards());
   });
 }
 

@@ -19,6 +19,9 @@ bool is_at_revision(const Store& store, const ShardRead& read, redis::Call& call
 
 void delete_retired_generation(const Store& store, redis::Call& call);
 
+// Keeps only the last `bytes` of the logs, over all shards. Later writes make them grow again.
+void shorten_logs(const Store& store, uint64_t bytes, redis::Call& call);
+
 // A shard goes in one command, and refuses every script from then on.
 void delete_shards(const Store& store, redis::Call& call);
 

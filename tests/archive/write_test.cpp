@@ -70,6 +70,22 @@ TEST_P(ArchiveWrite, AnArchivedRecordKeepsItsVersionAndTakesEveryKindOfWrite) {
   EXPECT_EQ(tiered_->verify(), std::vector<std::string>());
 }
 
+TEST_P(ArchiveWrite, ALongRunLeavesFewCopiesOfItsRecordsInTheLog) {
+  create();
+  put_range(0, 3000, kOld);
+  Options short_log = options();
+  short_log.log_bytes = 160'000;
+  ASSERT_EQ(open(short_log).archive(), 3000U);
+  ASSERT_EQ(keys("log").size(), 3U);
+  for (const std::string& key : keys("log")) {
+    const auto offset = [&](const char* command, const char* from, const char* to) {
+      return std::stoull(shared_redis().command({command, key, from, to, "COUNT", "1"}).front());
+    };
+    EXPECT_LE(offset("XREVRANGE", "+", "-") - offset("XRANGE", "-", "+"), 160'000U / 8 / 3);
+  }
+  expect_all_there();
+}
+
 TEST_P(ArchiveWrite, ARecordWhoseIdTheTablesCannotHoldStaysInRedis) {
   const Collection collection = Client(redis_url_, options()).create("items", R"({"id": "id",
       "fields": {"id": "keyword"}, "archive": {"field": "_created", "keep": "0s"}})");

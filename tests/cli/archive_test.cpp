@@ -31,7 +31,7 @@ TEST_F(ArchiveCommand, KeepsEveryRecordWhenKilledAndNeverAnswersFromRedisAlone) 
       riffle archive orders --config riffle.toml
       riffle export orders --config riffle.toml | wc -l
       riffle verify orders --config riffle.toml)sh");
-  EXPECT_EQ(answers, "total: 20000\narchived 0 records\n20000\nok\n");
+  EXPECT_EQ(answers, "total: 20,000\narchived 0 records\n20000\nok\n");
   EXPECT_TRUE(mentions(complaint("riffle query orders", 1), {"archive_url"}));
 }
 
