@@ -2,7 +2,7 @@ find_package(GTest REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
 # The programs whose tests use several threads, for TSan.
-set(concurrent redis remote local engine http)
+set(concurrent redis remote local engine http archive faults)
 add_custom_target(concurrent_tests)
 
 # Builds the current folder as the test program <name>_test, linked to the other arguments.

@@ -83,8 +83,8 @@ class TieredQuery {
     Plan plan = plan_;
     plan.window = std::move(window);
     if (plan_.window.kind == Window::Kind::around) {
-      plan.max_staleness = {};
-    }  // As its record.
+      plan.max_staleness = {};  // As its record.
+    }
     if (is_probe) {
       plan.facets.clear();
     }
