@@ -51,8 +51,9 @@ def measure_during_writes(client: RiffleClient, port: int, users: Table, workloa
     asks = {name: [client.prepare(query) for query in queries]
             for name, queries in users.queries(200, recorder.seed + 2000).items()}
     mixes = {"workload": {name: asks.pop(name) for name in workload}, "shapes": asks}
-    quiet = {name: time_classes(mix, SECONDS / 5) for name, mix in mixes.items()}
     with ProcessPoolExecutor(1) as pool:
+        pool.submit(int).result()  # Forking slows this process for a while, so it comes first.
+        quiet = {name: time_classes(mix, SECONDS / 5) for name, mix in mixes.items()}
         writer = pool.submit(write_steadily, port, users.sample, users.rows)
         time.sleep(SECONDS / 5)
         busy = {name: time_classes(mix, SECONDS / 3) for name, mix in mixes.items()}
