@@ -102,6 +102,9 @@ std::optional<Invocation> parse_command_line(std::span<const char* const> words,
                                         : program_help(commands));
     return std::nullopt;
   } catch (const CLI::CallForVersion&) {
+    if (invocation.command != nullptr) {
+      refuse_usage("--version goes alone; a record's is --if-version or --source-version");
+    }
     print("riffle " RIFFLE_VERSION "\n");
     return std::nullopt;
   } catch (const CLI::ParseError& error) {

@@ -1,7 +1,9 @@
 #include "shared_parameters.h"
 
 #include <map>
+#include <set>
 #include <sstream>
+#include <utility>
 
 #include "io/file.h"
 #include "io/text_reader.h"
@@ -9,10 +11,28 @@
 #include "model/schema.h"
 #include "model/text.h"
 #include "page_text.h"
+#include "query/filter_lexer.h"
 #include "terminal.h"
 
 namespace riffle::cli {
 namespace {
+
+// The names of the params that follow an IN.
+std::set<std::string> list_params(std::string_view filter) {
+  std::set<std::string> names;
+  try {
+    FilterLexer lexer(filter);
+    for (Token last, token = lexer.next(); token.kind != Token::Kind::end;
+         last = std::exchange(token, lexer.next())) {
+      if (last.kind == Token::Kind::word && equals_ignoring_ascii_case(last.text, "IN")) {
+        names.insert(token.text);
+      }
+    }
+  } catch (const Error&) {
+    // The query reports what is wrong with the filter.
+  }
+  return names;
+}
 
 // A JSON array is a list. Anything else, such as [abc], is a string.
 Param param_of(const std::string& value) {
@@ -38,7 +58,7 @@ std::string read_text_file(const std::string& path) {
 
 }  // namespace
 
-Params read_param_flags(const Arguments& arguments) {
+Params read_param_flags(const Arguments& arguments, std::string_view filter) {
   std::map<std::string, std::vector<std::string>> values;
   for (const std::string& pair : arguments.all(kParam.name)) {
     const size_t equals = pair.find('=');
@@ -47,9 +67,14 @@ Params read_param_flags(const Arguments& arguments) {
     }
     values[pair.substr(0, equals)].push_back(pair.substr(equals + 1));
   }
+  const std::set<std::string> lists = list_params(filter);
   Params params;
   for (const auto& [name, list] : values) {
-    params[name] = list.size() == 1 ? param_of(list.front()) : Param(list);
+    if (list.size() > 1) {
+      params[name] = list;
+    } else {
+      params[name] = lists.contains(name) ? param_of(list.front()) : Param(list.front());
+    }
   }
   return params;
 }
@@ -72,7 +97,7 @@ std::vector<Parameter> paging_parameters() {
 
 Query read_query(const Arguments& arguments) {
   Query query{.filter = arguments.text("FILTER"),
-              .params = read_param_flags(arguments),
+              .params = read_param_flags(arguments, arguments.text("FILTER")),
               .sort = arguments.text("--sort"),
               .limit = arguments.count("--limit").value_or(Query().limit),
               .page = arguments.count("--page"),

@@ -19,7 +19,7 @@ inline constexpr Parameter kRecordId{"ID", "", "The record's id", Parameter::Cou
 inline constexpr Parameter kParam{
     "--param", "K=V", "The value of $K in the filter. Repeat a K, or give a JSON array, for a list",
     Parameter::Count::repeated};
-Params read_param_flags(const Arguments& arguments);
+Params read_param_flags(const Arguments& arguments, std::string_view filter);
 
 // FILTER, --param, --sort and --fields.
 std::vector<Parameter> selection_parameters();

@@ -145,7 +145,8 @@ store::Write Editor::remove(const Id& id, const Precondition& precondition) {
   return {.id = bind_id(id, schema_),
           .decide = [this, &precondition](const Current& current, int64_t /*created*/,
                                           auto& /*draft*/) {
-            return check(current, precondition) || !current;
+            // A restriction cannot tell whose a missing record is, so it leaves no tombstone.
+            return check(current, precondition) || (!current && !restriction_.restricts());
           }};
 }
 

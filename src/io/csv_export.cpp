@@ -12,6 +12,9 @@ namespace {
 bool could_run_as_formula(std::string_view text) {
   static constexpr std::array<std::string_view, 8> kStarts = {"=",  "+",  "-",  "@",
                                                               "＝", "＋", "－", "＠"};
+  if (is_json_number(text)) {
+    return false;
+  }
   const std::string_view visible = trimmed(text);
   return text.starts_with('\t') || text.starts_with('\r') ||
          std::ranges::any_of(kStarts, [&](auto start) { return visible.starts_with(start); });

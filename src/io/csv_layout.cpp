@@ -165,9 +165,24 @@ DecimalMark proven_mark(Rows body, size_t index, bool is_declared, char delimite
   return point ? DecimalMark::point : DecimalMark::comma;
 }
 
-// Where one column has decimal commas, "1.234" in another is a thousand and more.
-void find_decimal_marks(CsvLayout& layout, Rows body, const Schema* schema) {
-  bool has_commas = false;
+// Beside decimal commas, "1.234" may be a thousand and more, or it may be a version.
+void refuse_doubtful_points(Rows body, size_t index, std::string_view commas_in) {
+  for (const SampleRow& row : body) {
+    const std::string_view cell = index < row.cells.size() ? row.cells[index] : std::string_view();
+    if (cell.find('.') != std::string_view::npos && is_json_number(cell) &&
+        ungrouped_number(cell, DecimalMark::comma)) {
+      refuse_layout(row.line,
+                    fmt::format("the point in {} may mark decimals or thousands, as {} has "
+                                "decimal commas; choose with --decimal point or comma",
+                                excerpt(cell), excerpt(commas_in)));
+    }
+  }
+}
+
+// One column's decimal commas settle the others only where a schema says that they are numbers.
+void find_decimal_marks(CsvLayout& layout, Rows body, const Schema* schema,
+                        const Reporter& reporter) {
+  const CsvLayout::Heading* with_commas = nullptr;
   for (size_t index = 0; index < layout.headings.size(); ++index) {
     CsvLayout::Heading& heading = layout.headings[index];
     const Field* field = schema != nullptr ? field_for_header(heading.name, *schema) : nullptr;
@@ -177,21 +192,37 @@ void find_decimal_marks(CsvLayout& layout, Rows body, const Schema* schema) {
       continue;
     }
     heading.notation.decimal_mark = proven_mark(body, index, is_declared, layout.dialect.delimiter);
-    has_commas = has_commas || heading.notation.decimal_mark == DecimalMark::comma;
-  }
-  for (CsvLayout::Heading& heading : layout.headings) {
-    DecimalMark& mark = heading.notation.decimal_mark;
-    if (has_commas && mark == DecimalMark::unknown) {
-      mark = DecimalMark::comma;
+    if (heading.notation.decimal_mark == DecimalMark::comma) {
+      with_commas = &heading;
+      if (schema == nullptr) {
+        reporter.notice(
+            fmt::format("the commas in {} are read as decimal marks; --decimal point "
+                        "keeps such cells as text",
+                        excerpt(heading.name)));
+      }
     }
   }
+  for (size_t index = 0; with_commas != nullptr && index < layout.headings.size(); ++index) {
+    DecimalMark& mark = layout.headings[index].notation.decimal_mark;
+    if (mark == DecimalMark::unknown && schema != nullptr) {
+      mark = DecimalMark::comma;
+    } else if (mark == DecimalMark::unknown) {
+      refuse_doubtful_points(body, index, with_commas->name);
+    }
+  }
+}
+
+// A title as wide as the table looks like a header, and the header then like a row of words.
+bool looks_like_header(Rows body) {
+  return body.size() > 1 && body.front().cells.size() > 1 && !has_number(body.front()) &&
+         std::all_of(body.begin() + 1, body.end(), has_number);
 }
 
 }  // namespace
 
 CsvLayout CsvLayout::find(std::string_view text, const FileOptions& options, const Schema* schema,
                           const Reporter& reporter) {
-  const CsvSample sample = CsvSample::read(text, options.delimiter);
+  const CsvSample sample = CsvSample::read(text, options.delimiter, options.quoting);
   CsvLayout layout{sample.dialect, 0, {}};
   Rows body = sample.rows;
   if (body.empty()) {
@@ -214,6 +245,11 @@ CsvLayout CsvLayout::find(std::string_view text, const FileOptions& options, con
           header.line));
     }
     body = body.subspan(&header - body.data() + 1);
+    if (schema == nullptr && looks_like_header(body) && !options.header_line) {
+      reporter.notice(fmt::format(
+          "line {0} is the only row without a number; if it is the header, pass --header-line {0}",
+          body.front().line));
+    }
     layout.header_line = header.line;
     for (const std::string& name : header.cells) {
       layout.headings.push_back({name, {}});
@@ -236,7 +272,7 @@ CsvLayout CsvLayout::find(std::string_view text, const FileOptions& options, con
     note_unmatched(layout, *schema, reporter);
   }
   if (options.notation.decimal_mark == DecimalMark::unknown) {
-    find_decimal_marks(layout, body, schema);
+    find_decimal_marks(layout, body, schema, reporter);
   }
   return layout;
 }

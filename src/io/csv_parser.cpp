@@ -31,6 +31,9 @@ CsvParser::CsvParser(CsvDialect dialect, Handler handler)
 void CsvParser::start() {
   csv_init(&parser_, kStrict);
   csv_set_delim(&parser_, dialect_.delimiter);
+  if (dialect_.quoting == Quoting::off) {
+    csv_set_quote(&parser_, 0xFF);  // In no UTF-8 text.
+  }
   csv_set_blk_size(&parser_, size_t{256} << 10);
   if (dialect_.is_padded) {
     csv_set_space_func(&parser_, [](unsigned char byte) { return byte == ' ' ? 1 : 0; });
@@ -55,7 +58,8 @@ void CsvParser::feed(std::string_view block) {
     }
     if (parser_.quoted != 0) {
       abandon_row(
-          "a quoted cell goes on after its closing quote; write a quote inside one as \"\"");
+          "a quoted cell goes on after its closing quote; write a quote inside one as \"\", "
+          "or pass --quotes off");
     } else {
       block.remove_prefix(parse(block.substr(0, 1), kLenient));
     }
@@ -118,6 +122,12 @@ void CsvParser::end_row(int terminator) {
   row_.line = line_;
   row_.cells.clear();
   row_.fault = is_utf8(text_) ? std::string_view() : kNotUtf8;
+  if (dialect_.delimiter == '\t' && dialect_.quoting == Quoting::unknown &&
+      text_.find('\t') != std::string::npos && count_line_ends(text_) > 0) {
+    row_.fault =
+        "a quoted cell holds tabs and line ends, so it may be several rows; choose with --quotes "
+        "off or --quotes on";
+  }
   if (row_.fault.empty()) {
     size_t start = 0;
     for (const size_t end : cell_ends_) {

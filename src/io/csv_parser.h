@@ -10,11 +10,14 @@
 #include <string_view>
 #include <vector>
 
+#include "io/notation.h"
+
 namespace riffle::io {
 
 struct CsvDialect {
   char delimiter = ',';
   bool is_padded = false;  // Spaces around delimiters are layout, and not part of the cells.
+  Quoting quoting = Quoting::unknown;
 };
 
 struct CsvRow {

@@ -112,14 +112,14 @@ bool is_padded(std::string_view text, char delimiter) {
 
 }  // namespace
 
-CsvSample CsvSample::read(std::string_view text, std::optional<char> delimiter) {
+CsvSample CsvSample::read(std::string_view text, std::optional<char> delimiter, Quoting quoting) {
   if (!delimiter) {
     delimiter = declared_delimiter(text);
   }
   if (!delimiter) {
     delimiter = likeliest_delimiter(text);
   }
-  return parse_sample(text, {*delimiter, is_padded(text, *delimiter)});
+  return parse_sample(text, {*delimiter, is_padded(text, *delimiter), quoting});
 }
 
 size_t CsvSample::usual_extent() const {

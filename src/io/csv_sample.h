@@ -22,7 +22,7 @@ struct SampleRow {
 struct CsvSample {
   // Without a `delimiter`, takes the one that an Excel `sep=` line names, or else whichever of
   // comma, semicolon, tab and bar splits most rows alike. A tie throws `invalid_request`.
-  static CsvSample read(std::string_view text, std::optional<char> delimiter);
+  static CsvSample read(std::string_view text, std::optional<char> delimiter, Quoting quoting);
 
   // The number of cells that most rows fill.
   size_t usual_extent() const;

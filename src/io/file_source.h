@@ -25,6 +25,7 @@ struct FileOptions {
 
   // For tables.
   std::optional<char> delimiter{};
+  Quoting quoting = Quoting::unknown;
   std::optional<uint64_t> header_line{};         // 0: there is no header.
   std::map<size_t, std::string> column_names{};  // By position from 1, in place of the header's.
   Notation notation{};

@@ -16,6 +16,13 @@ enum class DecimalMark {
 
 enum class DateOrder { unknown, day_first, month_first };
 
+// Whether `"` quotes a cell. Spreadsheets quote in TSV too, and most other programs do not.
+enum class Quoting {
+  unknown,  // As `on`, but a TSV cell that may have swallowed rows is refused.
+  on,
+  off,
+};
+
 struct Notation {
   DecimalMark decimal_mark = DecimalMark::unknown;
   DateOrder date_order = DateOrder::unknown;

@@ -163,5 +163,29 @@ TEST_F(Commands, ServeUsesTheConfigsKeysAndStopsGracefully) {
   EXPECT_FALSE(mentions(answers, {"cannot warm"}));
 }
 
+using Guesses = Shell;
+
+TEST_F(Guesses, AParamThatLooksLikeAnArrayIsStillText) {
+  import_users();
+  EXPECT_TRUE(
+      mentions(output("riffle query users 'name CONTAINS $q?' --param 'q=[]'"), {"total: 0"}));
+}
+
+TEST_F(Guesses, VersionAfterACommandIsNoSuccess) {
+  import_users();
+  EXPECT_TRUE(mentions(complaint("riffle delete users 1 --version 3", 2), {"--source-version"}));
+}
+
+TEST_F(Guesses, ListPrintsJson) {
+  import_users();
+  EXPECT_EQ(output("riffle list --json"), "{\"collections\":[\"users\"]}\n");
+}
+
+TEST_F(Guesses, ANegativeNumberInAStringExportsAsANumber) {
+  EXPECT_TRUE(mentions(output(R"(echo '{"id": 1, "n": "-1.5"}' | riffle import n -
+                                 riffle export n --format csv)"),
+                       {"1,-1.5"}));
+}
+
 }  // namespace
 }  // namespace riffle::test

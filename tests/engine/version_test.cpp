@@ -84,6 +84,14 @@ TEST_F(Version, ARestrictedDeleteLeavesNoTraceOnARecordThatItCannotSee) {
   EXPECT_FALSE(items.put(at(6)).is_stale);
 }
 
+TEST_F(Version, ARestrictedDeleteNeitherBlocksNorProbesAMissingRecord) {
+  const Collection others = items.restricted_to("id > 2");
+  remove(others, 9);
+  EXPECT_FALSE(items.put(at(1)).is_stale);
+  remove(items, 5, 2);
+  EXPECT_EQ(remove(others, 1, 2).stale, 0U);
+}
+
 TEST_F(Version, ADeleteIsForgottenAfterADayAndItsMemoryFreed) {
   remove(items, 9);
   const std::string kADayPasses = R"(

@@ -91,8 +91,28 @@ TEST(Table, TakesTheOptions) {
   EXPECT_EQ(number_with(DecimalMark::comma), Lines{R"({"a":1.234})"});
 }
 
-TEST(Table, ReadsPointsAsThousandsBesideDecimalCommas) {
-  EXPECT_EQ(Reading("a;b\n1.234;2,5\n").records, Lines{R"({"a":1234,"b":2.5})"});
+TEST(Table, ReadsPointsAsThousandsBesideDecimalCommasOnlyWhereTheyAreDeclaredNumbers) {
+  const std::string file = "a;b\n1.234;2,5\n";
+  EXPECT_EQ(Reading(file, {.schema = R"({"fields":{"a":"int","b":"float"}})"}).records,
+            Lines{R"({"a":1234,"b":2.5})"});
+  EXPECT_TRUE(mentions(Reading(file).failure, {"line 2", "1.234", "--decimal"}));
+
+  const Reading phones("a;b\n612 345 678;2,5\n");
+  EXPECT_EQ(phones.records, Lines{R"({"a":"612 345 678","b":2.5})"});
+  EXPECT_TRUE(mentions(phones.notices, {"\"b\"", "--decimal point"}));
+}
+
+TEST(Table, PointsToTheHeaderBelowATitleAsWideAsTheTable) {
+  EXPECT_TRUE(mentions(Reading("Sales,March\nid,name\n1,a\n2,b\n").notices, {"--header-line 2"}));
+}
+
+TEST(Table, NeverLetsAQuoteInPlainTsvSwallowRows) {
+  const std::string file = "id\ttitle\n1\ta\n2\t\"Untitled\n3\t12\"\n";
+  EXPECT_TRUE(mentions(Reading(file).refusals, {"line 3", "--quotes off"}));
+  EXPECT_EQ(Reading(file, {.options = {.quoting = Quoting::off}}).records.back(),
+            R"({"id":3,"title":"12\""})");
+  EXPECT_EQ(Reading(file, {.options = {.quoting = Quoting::on}}).records.back(),
+            R"({"id":2,"title":"Untitled\n3\t12"})");
 }
 
 TEST(Table, NeverGuessesDayAndMonth) {

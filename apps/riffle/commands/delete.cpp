@@ -31,7 +31,7 @@ ExitStatus run_delete(const Arguments& arguments, Session& session) {
   }
   uint64_t deleted = 0;
   if (filter) {
-    deleted = collection.remove_matching(*filter, read_param_flags(arguments));
+    deleted = collection.remove_matching(*filter, read_param_flags(arguments, *filter));
   } else if (ids.size() == 1) {
     deleted = collection.remove(ids.front(), read_precondition(arguments)) ? 1 : 0;
   } else {

@@ -22,11 +22,12 @@ ExitStatus run_get(const Arguments& arguments, Session& session) {
 }  // namespace
 
 Command get_command() {
-  return {"get",
-          "Prints one record",
-          {kCollection, kRecordId, kWithVersion},
-          "riffle get users 7",
-          run_get};
+  return {
+      "get",
+      "Prints one record",
+      {kCollection, kRecordId, kWithVersion, {"--json", "", "Changes nothing: a record is JSON"}},
+      "riffle get users 7",
+      run_get};
 }
 
 }  // namespace riffle::cli

@@ -58,6 +58,12 @@ io::FileOptions read_file_options(const Arguments& arguments) {
     }
     options.delimiter = delimiter->front();
   }
+  if (const std::optional<std::string> quotes = arguments.find("--quotes")) {
+    if (quotes != "on" && quotes != "off") {
+      refuse_usage("--quotes takes on or off");
+    }
+    options.quoting = quotes == "on" ? io::Quoting::on : io::Quoting::off;
+  }
   for (const std::string& pair : arguments.all("--column")) {
     const size_t equals = pair.find('=');
     const int64_t position = parse_integer(pair.substr(0, equals)).value_or(0);
@@ -166,6 +172,7 @@ Command import_command() {
        {"--format", "FORMAT", "csv, tsv, json or jsonl. Default: by the file's name and start"},
        {"--encoding", "NAME", "Such as GBK or UTF-16; any that iconv knows. Default: UTF-8"},
        {"--delimiter", "C", "Between a row's cells: one character, or tab"},
+       {"--quotes", "on|off", "off reads a quote as an ordinary character, as in plain TSV"},
        {"--header-line", "N", "The line of the header; 0 if there is none"},
        {"--column", "N=NAME", "Names a column, by its position from 1", Parameter::Count::repeated},
        {"--decimal", "MARK", "point reads 1,234.5 and comma reads 1.234,5"},
