@@ -7,10 +7,6 @@ local refused = refusal(3)
 if refused then return refused end
 
 redis.call('HSET', KEYS[1], 'revision', ARGV[2], 'generation', ARGV[1])
-if tonumber(ARGV[3]) > tonumber(revision) then
-  redis.call('HSET', KEYS[1], 'built', 0, 'backfilled', 0)
-  redis.call('ZADD', KEYS[4], -1, '')
-  for i = 5, #KEYS do redis.call('ZADD', KEYS[i], 0, '') end
-end
+if tonumber(ARGV[3]) > tonumber(revision) then start_generation(ARGV[3], 4) end
 append_log(head(), '', ARGV[4], ARGV[5])
 return 1

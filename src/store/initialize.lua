@@ -11,7 +11,7 @@ is_intact = is_intact and tonumber(redis.call('HGET', KEYS[1], 'count')) == reco
 local tier = redis.call('HGET', KEYS[4], '\255') or tier_of(head() or '')
 redis.call('HSET', KEYS[4], '\255', tier)
 redis.call('HSET', KEYS[1], 'format', ARGV[3], 'revision', ARGV[2], 'generation', ARGV[1],
-           'initialized', ARGV[2], 'count', records, 'built', 0, 'backfilled', 0)
+           'initialized', ARGV[2], 'count', records)
 for _, counter in ipairs({'fence', 'placed', 'allocated'}) do
   redis.call('HINCRBY', KEYS[1], counter, 0)
 end
@@ -21,7 +21,6 @@ if not is_intact then redis.call('UNLINK', KEYS[2], KEYS[3], unpack(KEYS, 5)) en
 
 local rows = tonumber(ARGV[6])
 redis.call('UNLINK', unpack(KEYS, rows))
-redis.call('ZADD', KEYS[rows], -1, '')
-for i = rows + 1, #KEYS do redis.call('ZADD', KEYS[i], 0, '') end
+start_generation(ARGV[2], rows)
 append_log(head() or '0-0', '', ARGV[4], ARGV[5], tier)
 return 1

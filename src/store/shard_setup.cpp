@@ -1,12 +1,31 @@
 #include "store/shard_setup.h"
 
+#include <sstream>
+
 #include "advance.lua.h"
 #include "initialize.lua.h"
 #include "shorten_log.lua.h"
+#include "start_generation.lua.h"
 #include "store/random_token.h"
 
 namespace riffle::store {
 namespace {
+
+redis::Script setup_script(std::string_view source) {
+  return logging_script(std::string(embedded::start_generation_lua).append(source));
+}
+
+// `started` is the number, and the number of views, of every generation that the shard has had.
+void append_started(std::vector<std::string>& keys, const Keys& names, size_t shard,
+                    const redis::Reply& started) {
+  std::istringstream numbers(started.checked().is_nil() ? "" : std::string(started.string()));
+  for (uint64_t generation = 0, views = 0; numbers >> generation >> views;) {
+    keys.push_back(names.rows(shard, generation));
+    for (size_t view = 0; view < views; ++view) {
+      keys.push_back(names.view(shard, generation, view));
+    }
+  }
+}
 
 template <typename AddCommand>
 void on_every_shard(const Store& store, redis::Call& call, const AddCommand& add_command) {
@@ -29,7 +48,7 @@ void unlink_keys(redis::Pipeline& pipeline, const std::vector<std::string>& keys
 }  // namespace
 
 void initialize_shards(const Store& store, redis::Call& call) {
-  static const redis::Script kInitialize = logging_script(embedded::initialize_lua);
+  static const redis::Script kInitialize = setup_script(embedded::initialize_lua);
   const Definition& definition = store.definition();
   on_every_shard(store, call, [&](redis::Pipeline& pipeline, size_t shard) {
     std::vector<std::string> keys = {store.keys().log(shard), store.keys().records(shard)};
@@ -48,7 +67,7 @@ void initialize_shards(const Store& store, redis::Call& call) {
 }
 
 void advance_shards(const Store& store, redis::Call& call) {
-  static const redis::Script kAdvance = logging_script(embedded::advance_lua);
+  static const redis::Script kAdvance = setup_script(embedded::advance_lua);
   const Definition& definition = store.definition();
   on_every_shard(store, call, [&](redis::Pipeline& pipeline, size_t shard) {
     std::vector<std::string> keys = {store.keys().log(shard)};
@@ -102,9 +121,17 @@ void shorten_logs(const Store& store, uint64_t bytes, redis::Call& call) {
 void delete_shards(const Store& store, redis::Call& call) {
   const Definition& definition = store.definition();
   const Keys& names = store.keys();
+  redis::Pipeline question;
+  for (size_t shard = 0; shard < store.shards(); ++shard) {
+    question.command("HGET", names.state(shard)).arg("started");
+  }
+  const redis::Replies started = store.redis().read(question, call);
+
   on_every_shard(store, call, [&](redis::Pipeline& pipeline, size_t shard) {
     std::vector<std::string> keys = {names.state(shard), names.head(shard), names.log(shard),
                                      names.records(shard)};
+    append_started(keys, names, shard, started[shard]);
+    // The catalog's word stands in for a state that is lost.
     for (const auto& generation :
          {std::optional(definition.current), definition.next, definition.retired}) {
       if (generation) {

@@ -42,6 +42,14 @@ TEST_P(LifecycleTest, ADropLeavesNoKeyAndARecreatedNameStartsEmpty) {
   EXPECT_EQ(ids({}), Ids{1});
 }
 
+TEST_P(LifecycleTest, ADropDeletesTheKeysOfAnAlterThatTheCatalogLost) {
+  const std::string entry = shared_redis().command({"HGET", prefix_ + ":catalog", "items"}).at(0);
+  writer_.alter(schema(R"("s": "text")", R"(, "shards": 4, "views": [{}, {"sort": "s"}])"));
+  shared_redis().command({"HSET", prefix_ + ":catalog", "items", entry});
+  writing_client_.drop("items");
+  EXPECT_EQ(keys(""), std::vector<std::string>());
+}
+
 TEST_P(LifecycleTest, AnotherClientFollowsAnAlter) {
   writer_.alter(schema(R"("s": "text")", R"(, "shards": 4)"));
   EXPECT_EQ(reader_.put_many(std::vector<std::string>{R"({"id":41,"n":"no int","s":"X"})"}).written,
