@@ -116,14 +116,16 @@ TEST_F(Transfer, ExportAndImportAreABackup) {
 TEST_F(Transfer, ExportsCsvInWhichNoCellRunsAsAFormula) {
   import_text(R"json({"id":1,"a":"=1+1","n":-5,"to":{"city":"上海"}}
                      {"id":2,"a":" @x","=h":"say \"hi\", twice","l":[1,2]}
-                     {"id":3,"a":"x;=y","n":null,"l":"-2"})json",
+                     {"id":3,"a":"x;=y","n":null,"l":"-2+3"}
+                     {"id":4,"a":"-2"})json",
               "things", {.schema = R"({"id":"id","fields":{"id":"int","unused":"text"}})"});
   EXPECT_EQ(exported("things", {}, ExportFormat::csv),
             "\xEF\xBB\xBFid,a,n,to.city,'=h,l,unused\r\n"
             "1,'=1+1,-5,上海,,,\r\n"
             "2,' @x,,,\"say \"\"hi\"\", twice\",\"[1,2]\",\r\n"
-            "3,\"x;=y\",,,,'-2,\r\n");
-  EXPECT_EQ(exported("things", {.filter = "id > 3"}, ExportFormat::csv),
+            "3,\"x;=y\",,,,'-2+3,\r\n"
+            "4,-2,,,,,\r\n");
+  EXPECT_EQ(exported("things", {.filter = "id > 4"}, ExportFormat::csv),
             "\xEF\xBB\xBFid,unused\r\n");
 }
 
