@@ -11,9 +11,9 @@
 #include "archive/lookup.h"
 #include "archive/run.h"
 #include "engine/tier_facets.h"
-#include "model/row_packer.h"
 #include "query/merge.h"
 #include "query/order_key.h"
+#include "store/record_matcher.h"
 
 namespace riffle::engine {
 namespace {
@@ -198,10 +198,8 @@ class TieredQuery {
     if (!stored) {
       return std::nullopt;
     }
-    const auto record = store::StoredRecord::decode(*stored);
-    RowPacker packer(archive_.store.schema());
-    const Row row(packer.pack(record.json, record.created));
-    return matches(plan_.filter, row) ? std::optional(order_key(plan_.sort, row)) : std::nullopt;
+    return store::RecordMatcher(plan_, archive_.store.schema())
+        .key_of(store::StoredRecord::decode(*stored));
   }
 
   // Ranks hot keys among the archive's until the cut is nearly known. A probe bounds the cut on

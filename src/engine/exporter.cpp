@@ -4,9 +4,9 @@
 
 #include "engine/restriction.h"
 #include "model/record_edit.h"
-#include "model/row_packer.h"
 #include "query/binder.h"
 #include "query/order_key.h"
+#include "store/record_matcher.h"
 
 namespace riffle::engine {
 
@@ -27,12 +27,7 @@ Exporter::Exporter(std::shared_ptr<CollectionState> state, const Query& query,
 std::vector<std::string> Exporter::next() {
   constexpr size_t kBatchBytes = size_t{1} << 20;
   const bool can_move = !conjuncts(plan_.filter).empty() || plan_.sort.size() > 1;
-  RowPacker packer(store_->schema());
-  const auto is_in_place = [&](const store::StoredRecord& record, const std::string& key) {
-    const Row row(packer.pack(record.json, record.created));
-    return matches(plan_.filter, row) && order_key(plan_.sort, row) == key;
-  };
-
+  store::RecordMatcher matcher(plan_, store_->schema());
   std::vector<std::string> records;
   while (records.empty() && exported_ < keys_.size()) {
     const auto keys =
@@ -44,7 +39,7 @@ std::vector<std::string> Exporter::next() {
         continue;
       }
       bytes += stored[i]->size();
-      if (can_move && !is_in_place(store::StoredRecord::decode(*stored[i]), keys[i])) {
+      if (can_move && matcher.key_of(store::StoredRecord::decode(*stored[i])) != keys[i]) {
         continue;
       }
       records.push_back(std::move(stored[i]->erase(0, store::StoredRecord::kHeaderBytes)));

@@ -4,12 +4,12 @@
 #include <tuple>
 
 #include <boost/unordered/unordered_flat_map.hpp>
+#include "query/facet_order.h"
 
 namespace riffle::engine {
 namespace {
 
-struct Sum {
-  ValueCount counted;
+struct Sum : ValueCount {
   bool is_only_archived = false;  // So its sample is still an id.
 };
 
@@ -18,7 +18,7 @@ std::vector<Sum> summed(std::vector<ValueCount> hot, std::vector<ValueCount> col
   sums.reserve(hot.size() + cold.size());  // The map points into it.
   boost::unordered_flat_map<std::string_view, ValueCount*> by_value;
   for (ValueCount& counted : hot) {
-    ValueCount& kept = sums.emplace_back(Sum{std::move(counted)}).counted;
+    ValueCount& kept = sums.emplace_back(Sum{std::move(counted)});
     by_value[kept.value] = &kept;
   }
   for (ValueCount& counted : cold) {
@@ -38,27 +38,22 @@ void add_archived_counts(std::vector<std::vector<ValueCount>>& facets, const Pla
   for (size_t index = 0; index < plan.facets.size(); ++index) {
     const FacetPlan& facet = plan.facets[index];
     std::vector<Sum> sums = summed(std::move(facets[index]), archived.count_values(facet));
-    const auto end = sums.begin() + static_cast<ptrdiff_t>(std::min(facet.limit, sums.size()));
-    std::ranges::partial_sort(sums, end, [](const Sum& left, const Sum& right) {
-      return std::tie(right.counted.count, left.counted.value) <
-             std::tie(left.counted.count, right.counted.value);
-    });
-    sums.erase(end, sums.end());
+    keep_most_frequent(sums, facet.limit);
 
     const bool is_text = archived.snapshot().schema().field(facet.column).type == Type::text;
     std::vector<std::string> ids;
     for (const Sum& sum : sums) {
       if (is_text && sum.is_only_archived) {
-        ids.push_back(sum.counted.sample);
+        ids.push_back(sum.sample);
       }
     }
     std::vector<std::string> samples = archived.records(ids);
     facets[index].clear();
     for (auto sample = samples.begin(); Sum & sum : sums) {
       if (is_text && sum.is_only_archived) {
-        sum.counted.sample = std::move(*sample++);
+        sum.sample = std::move(*sample++);
       }
-      facets[index].push_back(std::move(sum.counted));
+      facets[index].push_back(std::move(sum));
     }
   }
 }

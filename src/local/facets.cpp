@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "local/code_counts.h"
+#include "query/facet_order.h"
 
 namespace riffle::local {
 namespace {
@@ -19,10 +20,6 @@ struct Tally {
 };
 
 using Tallies = std::vector<Tally>;
-
-bool ranks_before(const Tally& left, const Tally& right) {
-  return left.count != right.count ? left.count > right.count : left.value < right.value;
-}
 
 Tally to_tally(const SegmentMatches& matches, Column column, CodeCount counted) {
   const Dictionary& dictionary = (*matches.segment->columns)[column].dictionary();
@@ -131,8 +128,8 @@ std::vector<FacetEntry> count_facet(const Matches& matches, Column column, size_
     }
   }
 
-  std::vector<FacetEntry> entries(std::min(limit, tallies.size()));
-  std::ranges::partial_sort(tallies, tallies.begin() + std::ssize(entries), ranks_before);
+  keep_most_frequent(tallies, limit);
+  std::vector<FacetEntry> entries(tallies.size());
   for (size_t index = 0; index < entries.size(); ++index) {
     entries[index] = {tallies[index].value, tallies[index].count};
     if (with_samples) {

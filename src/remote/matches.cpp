@@ -4,6 +4,7 @@
 #include <tuple>
 
 #include "model/row_packer.h"
+#include "query/facet_order.h"
 #include "query/order_key.h"
 
 namespace riffle::remote {
@@ -91,11 +92,7 @@ std::vector<FacetCount> MatchCollector::most_frequent(const RowsByValue& rows_by
       counts.push_back(counted);
     }
   }
-  const auto end = counts.begin() + static_cast<ptrdiff_t>(std::min(limit, counts.size()));
-  std::ranges::partial_sort(counts, end, [](const FacetCount& left, const FacetCount& right) {
-    return std::tie(right.count, left.value) < std::tie(left.count, right.value);
-  });
-  counts.erase(end, counts.end());
+  keep_most_frequent(counts, limit);
   return counts;
 }
 

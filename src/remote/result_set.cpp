@@ -9,10 +9,9 @@
 #include <openssl/sha.h>
 
 #include "edit.lua.h"
-#include "model/row_packer.h"
-#include "query/order_key.h"
 #include "remote/shard_reads.h"
 #include "store/random_token.h"
+#include "store/record_matcher.h"
 
 namespace riffle::remote {
 namespace {
@@ -100,13 +99,10 @@ bool ResultSet::catch_up(const Plan& plan, const store::Positions& from, const s
                          Lease& lease, redis::Call& call) const {
   // By shard: +1 for each key that came, and -1 for each that went.
   std::vector<std::map<std::string, int>> balances(store_.shards());
-  RowPacker packer(store_.schema());
+  store::RecordMatcher matcher(plan, store_.schema());
   const auto tally = [&](size_t shard, const std::optional<store::StoredRecord>& record, int sign) {
-    if (record) {
-      const Row row(packer.pack(record->json, record->created));
-      if (matches(plan.filter, row)) {
-        balances[shard][order_key(plan.sort, row)] += sign;
-      }
+    if (std::optional<std::string> key = record ? matcher.key_of(*record) : std::nullopt) {
+      balances[shard][std::move(*key)] += sign;
     }
   };
   store_.read_log(from, to, call, [&](size_t shard, const store::Change& change) {

@@ -3,9 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "model/row_packer.h"
-#include "query/order_key.h"
 #include "remote/snapshot.h"
+#include "store/record_matcher.h"
 
 namespace riffle::remote {
 namespace {
@@ -25,14 +24,13 @@ Anchor anchor_at_record(const Plan& plan, const store::Store& store, redis::Call
   if (!stored) {
     return {};
   }
-  const auto record = store::StoredRecord::decode(*stored);
-  RowPacker packer(store.schema());
-  const Row row(packer.pack(record.json, record.created));
-  if (!matches(plan.filter, row)) {
+  std::optional<std::string> key =
+      store::RecordMatcher(plan, store.schema()).key_of(store::StoredRecord::decode(*stored));
+  if (!key) {
     return {};
   }
   const uint64_t reach = plan.window.limit + 1;
-  return {.pivot = order_key(plan.sort, row), .reach_below = reach, .reach_above = reach};
+  return {.pivot = std::move(*key), .reach_below = reach, .reach_above = reach};
 }
 
 }  // namespace
