@@ -11,7 +11,7 @@ JOBS ?= $(shell nproc)
 BUILD = cmake --build $(1) --parallel $(JOBS)
 CTEST = ctest --test-dir $(1) --output-on-failure --parallel $(JOBS) --timeout 900
 
-.PHONY: all demo package test lint sanitize bench bench-transfer bench-throughput fuzz soak clean
+.PHONY: all demo package test lint sanitize bench fuzz soak clean
 
 all:
 	@scripts/install.sh build
@@ -48,23 +48,15 @@ sanitize:
 	$(call BUILD,build-thread) --target concurrent_tests
 	$(call CTEST,build-thread) --label-regex concurrent
 
-# docs/performance.md gives the method and the flags.
+# bench-NAME runs bench/workload/NAME.py. docs/performance.md gives the method and the flags.
 PEERS ?= build/peers
-bench:
+bench: bench-run
+bench-%:
 	@scripts/install.sh build test bench
 	@bench/workload/setup.sh $(PEERS)
 	@$(CONFIGURE) -B build -DRIFFLE_TESTS=ON
-	@$(call BUILD,build) --target riffle_program floor
-	$(PEERS)/bin/python bench/workload/run.py $(BENCH_FLAGS)
-
-bench-transfer: all
-	@scripts/install.sh bench
-	python3 bench/workload/transfer.py $(BENCH_FLAGS)
-
-bench-throughput: all
-	@scripts/install.sh bench
-	@bench/workload/setup.sh $(PEERS)
-	$(PEERS)/bin/python bench/workload/throughput.py $(BENCH_FLAGS)
+	@$(call BUILD,build) --target benchmarks
+	$(PEERS)/bin/python bench/workload/$*.py $(BENCH_FLAGS)
 
 fuzz:
 	@scripts/install.sh build test lint

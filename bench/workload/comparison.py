@@ -4,12 +4,13 @@ import statistics
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
+from tables.public import PUBLIC_TABLES
 from tables.users import WORKLOAD
 from timing import Results
 
 PEERS = {"postgres": "PostgreSQL", "duckdb": "DuckDB", "opensearch": "OpenSearch"}
 WORKLOAD_LABELS = [f"users.{name}" for name in WORKLOAD]
-SMALL_TABLES = ("streets", "birdstrikes")
+SMALL_TABLES = tuple(f"{table.name}." for table in PUBLIC_TABLES)
 
 
 @dataclass

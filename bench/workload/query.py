@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
-from functools import cached_property
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -60,8 +60,10 @@ class Table:
     untimed_indexes: list[str] = field(default_factory=list)  # For classes beyond the workload's.
     rows: int = 0
     path: Path = Path()  # Of its JSON Lines.
+    sample: list[Record] = field(default_factory=list)  # Up to 2,000, from all over the table.
 
     def write(self, rows: int, folder: Path) -> None:
+        folder.mkdir(parents=True, exist_ok=True)
         self.path = folder / f"{self.name}-{rows}.jsonl"
         if not self.path.exists():
             draft = self.path.with_suffix(".draft")
@@ -70,13 +72,8 @@ class Table:
             draft.rename(self.path)
         with self.path.open("rb") as lines:
             self.rows = sum(1 for _ in lines)
-
-    @cached_property
-    def sample(self) -> list[Record]:
-        """Up to a few thousand records, from all over the table."""
-        stride = self.rows // 2000 + 1
-        with self.path.open("rb") as lines:
-            return [json.loads(line) for number, line in enumerate(lines) if number % stride == 0]
+            lines.seek(0)
+            self.sample = list(map(json.loads, islice(lines, 0, None, self.rows // 2000 + 1)))
 
     def queries(self, count: int, seed: int) -> dict[str, list[Query]]:
         classes = self.classes(random.Random(seed), self)

@@ -5,15 +5,24 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
+from arguments import ROOT
 from comparison import PEERS, WORKLOAD_LABELS, Target, fastest_peer, targets
 from timing import Results
 
+INTERFACES = {
+    "riffle": "Local, HTTP",
+    "riffle_index": "Local, library",
+    "riffle_scan": "Scan, library",
+    "riffle_result-set": "Result set, library",
+    "riffle_program": "Result set, whole `riffle` process",
+}
 OTHER_FIGURES = {
     "floor_ms": "The floor, ms",
     "p99_quiet_ms": "99th percentile of the 13 classes, quiet, ms",
     "p99_during_writes_ms": "The same during writes, ms",
     "writes_per_s": "Writes a second meanwhile",
     "single_write_ms": "One of those writes over HTTP, ms",
+    "bulk_write_ms": "1,000 records in one request over HTTP, ms",
     "three_facets_worst_x": "Three facets against none, in the worst class",
     "users.export_s": "Export of the users, s",
     "process_query_ms": "One `riffle query` process on a view, ms",
@@ -41,6 +50,12 @@ def query_table(results: Results, title: str, labels: list[str]) -> str:
         lead = number(fastest_peer(results, label)[0] / ours) + "x" if any(theirs) else ""
         rows.append([label, number(ours), *map(number, theirs), lead])
     return table(title, ["Median, ms", "Riffle", *(PEERS[peer] for peer in peers), "Lead"], rows)
+
+
+def interface_table(results: Results) -> str:
+    return table("Each interface and engine", ["Median, ms", *INTERFACES.values()], [
+        [label, *(number(results.medians[system][label]) for system in INTERFACES)]
+        for label in results.medians.get("riffle_program", {})])
 
 
 def target_table(title: str, measured: list[Target]) -> str:
@@ -77,14 +92,22 @@ def to_markdown(results: Results, has_chart: bool = False) -> str:
         table("A new filter, with no local index", ["Median, ms", "Redis engine", "Recipe"], [
             [label, number(time), number(medians.get("recipe", {}).get(label))]
             for label, time in medians.get("riffle_redis", {}).items()]),
+        interface_table(results),
         load_table(results),
         table("Other figures", ["Measure", "Measured"], [
             [title, number(ours[name])] for name, title in OTHER_FIGURES.items() if name in ours]),
     ])
 
 
-def update_page(page: Path, writer: str, markdown: str) -> None:
-    """Replaces the part of the page that is marked as the script `writer`'s."""
+def update_page(writer: str, markdown: str) -> None:
+    """Replaces the part of the performance page that is marked as the script `writer`'s."""
+    page = ROOT / "docs/performance.md"
     begin, end = f"<!-- {writer} writes from here -->\n", "<!-- to here -->\n"
     before, rest = page.read_text(encoding="utf-8").split(begin)
     page.write_text(before + begin + markdown + end + rest.split(end, 1)[1], encoding="utf-8")
+
+
+def deliver(writer: str, markdown: str, publish: bool) -> None:
+    print(markdown)
+    if publish:
+        update_page(writer, markdown)

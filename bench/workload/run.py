@@ -9,6 +9,7 @@ import sys
 from dataclasses import asdict
 from pathlib import Path
 
+from arguments import ROOT, common_parser
 from chart import systems_to_chart, to_svg
 from comparison import PEERS, Target, targets
 from query import Table
@@ -21,38 +22,28 @@ from systems.sql import measure_duckdb, measure_postgres
 from tables.logs import LOGS
 from tables.orders import ORDERS
 from tables.products import PRODUCTS
-from tables.public import BIRDSTRIKES, DATA, STREETS
+from tables.public import DATA, PUBLIC_TABLES
 from tables.users import USERS
 from timing import Recorder, Results
 
-ROOT = Path(__file__).resolve().parents[2]
 SYSTEMS = ["riffle", "riffle_cluster", "recipe", *PEERS]
-TABLES = {table.name: table for table in (USERS, ORDERS, LOGS, PRODUCTS, STREETS, BIRDSTRIKES)}
+TABLES = {table.name: table for table in (USERS, ORDERS, LOGS, PRODUCTS, *PUBLIC_TABLES)}
 
 
 def parse_arguments() -> argparse.Namespace:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rows", type=int, default=1_000_000, help="products get a fifth")
+    parser = common_parser(__doc__)
     parser.add_argument("--tables", nargs="+", choices=TABLES, default=list(TABLES))
     parser.add_argument("--systems", nargs="*", choices=SYSTEMS, default=SYSTEMS,
                         help="with none, only the tables are generated")
-    parser.add_argument("--seed", type=int, default=1, help="of the queries")
-    parser.add_argument("--build", type=Path, default=ROOT / "build",
-                        help="holds riffle and bench/floor")
-    parser.add_argument("--output", type=Path, default=ROOT / "build/workload",
-                        help="for the generated tables and results.json")
     parser.add_argument("--opensearch", type=Path, default=Path(sys.prefix),
                         help="the conda environment that holds it")
-    parser.add_argument("--publish", action="store_true",
-                        help="write the results into docs/performance.md, and draw its chart")
     return parser.parse_args()
 
 
 def write_tables(arguments: argparse.Namespace) -> list[Table]:
-    arguments.output.mkdir(parents=True, exist_ok=True)
     tables = []
     for table in map(TABLES.__getitem__, arguments.tables):
-        if table in (STREETS, BIRDSTRIKES) and not DATA.exists():
+        if table in PUBLIC_TABLES and not DATA.exists():
             print(f"skipping {table.name}: {DATA} is missing")
             continue
         table.write(arguments.rows // 5 if table is PRODUCTS else arguments.rows, arguments.output)
@@ -63,7 +54,7 @@ def write_tables(arguments: argparse.Namespace) -> list[Table]:
 def measure(system: str, tables: list[Table], arguments: argparse.Namespace,
             recorder: Recorder) -> None:
     if system == "riffle":
-        measure_riffle(arguments.build.resolve(), tables, recorder)
+        measure_riffle(arguments.build, tables, recorder)
     elif system == "postgres":
         measure_postgres(tables, recorder)
     elif system == "duckdb":
@@ -71,14 +62,14 @@ def measure(system: str, tables: list[Table], arguments: argparse.Namespace,
     elif system == "opensearch":
         measure_opensearch(arguments.opensearch, tables, recorder)
     elif system == "riffle_cluster" and USERS in tables:
-        measure_riffle_cluster(arguments.build.resolve(), recorder)
+        measure_riffle_cluster(arguments.build, recorder)
     elif USERS in tables:
         measure_recipe(USERS, recorder)
 
 
 def publish(results: Results) -> None:
     has_chart = len(systems_to_chart(results)) > 1
-    update_page(ROOT / "docs/performance.md", "run.py", to_markdown(results, has_chart))
+    update_page("run.py", to_markdown(results, has_chart))
     if has_chart:
         (ROOT / "docs/performance.svg").write_text(to_svg(results), encoding="utf-8")
 

@@ -3,7 +3,6 @@
 Exits 1 if a request fails or a target is missed. docs/performance.md gives the method.
 """
 
-import argparse
 import json
 import os
 import random
@@ -15,9 +14,10 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
+from arguments import common_parser
 from comparison import Target
 from query import Query
-from report import number, table, target_table, update_page
+from report import deliver, number, table, target_table
 from servers import HOST, redis_server, scratch
 from systems.riffle import Riffle
 from systems.riffle_client import body_of
@@ -25,7 +25,6 @@ from systems.sql import load_postgres, postgres_programs, postgres_server, state
 from tables.users import USERS, WORKLOAD
 from timing import Recorder, Results
 
-ROOT = Path(__file__).resolve().parents[2]
 FEW, MANY = 16, 1000
 ROUNDS = 3
 RIFFLE_SECONDS = 4
@@ -94,21 +93,12 @@ def measure_postgres(seed: int) -> Load:
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rows", type=int, default=1_000_000)
-    parser.add_argument("--seed", type=int, default=1, help="of the queries")
-    parser.add_argument("--build", type=Path, default=ROOT / "build", help="holds riffle")
-    parser.add_argument("--output", type=Path, default=ROOT / "build/workload",
-                        help="for the generated table")
-    parser.add_argument("--publish", action="store_true",
-                        help="write the results into docs/performance.md")
-    arguments = parser.parse_args()
+    arguments = common_parser(__doc__).parse_args()
     _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
-    arguments.output.mkdir(parents=True, exist_ok=True)
     USERS.write(arguments.rows, arguments.output)
 
-    riffle = measure_riffle(arguments.build.resolve(), arguments.seed)
+    riffle = measure_riffle(arguments.build, arguments.seed)
     postgres = measure_postgres(arguments.seed)
     loads = {f"PostgreSQL, {FEW} clients": postgres,
              **{f"Riffle, {clients:,} clients": load for clients, load in riffle.items()}}
@@ -122,9 +112,7 @@ def main() -> int:
     markdown = table("Many clients", [f"{USERS.rows:,} users", "Queries a second"],
                      [[name, number(load.per_second)] for name, load in loads.items()])
     markdown += target_table("Targets for many clients", targets)
-    print(markdown)
-    if arguments.publish:
-        update_page(ROOT / "docs/performance.md", "throughput.py", markdown)
+    deliver("throughput.py", markdown, arguments.publish)
     return int(any(map(Target.is_missed, targets)))
 
 

@@ -64,6 +64,10 @@ class Recorder:
         print(f"{system:13} {name:32} {figure:10.3f}", flush=True)
         self.results.figures.setdefault(system, {})[name] = figure
 
+    def note_median(self, system: str, label: str, milliseconds: float) -> None:
+        print(f"{system:13} {label:32} {milliseconds:10.3f} ms", flush=True)
+        self.results.medians.setdefault(system, {})[label] = milliseconds
+
     def time_classes(self, system: str, table: Table, prepare: Prepare,
                      only: tuple[str, ...] = ()) -> None:
         groups = {name: queries
@@ -78,9 +82,7 @@ class Recorder:
             distinct = [query for at, query in enumerate(queries) if query not in queries[:at]]
             outcomes = time_class(prepare, distinct, 3)
             label = f"{table.name}.{name}"
-            median = statistics.median(milliseconds for milliseconds, _ in outcomes)
-            print(f"{system:13} {label:32} {median:10.3f} ms", flush=True)
-            self.results.medians.setdefault(system, {})[label] = median
+            self.note_median(system, label, statistics.median(spent for spent, _ in outcomes))
             for number, (_, answer) in enumerate(outcomes):
                 self.compare(system, label, number, answer)
 

@@ -13,9 +13,10 @@ import redis
 from query import Query, Table, to_json
 from servers import (HOST, Http, free_port, redis_server, scratch, seconds_to_run, server,
                      wait_until)
+from systems.interfaces import measure_interfaces
 from systems.recipe import RECIPE_CLASSES
 from systems.riffle_client import RiffleClient
-from systems.writes import measure_during_writes
+from systems.writes import measure_bulk_writes, measure_during_writes
 from tables.users import USERS, WORKLOAD
 from timing import Ask, Recorder, timed
 
@@ -32,7 +33,8 @@ class Riffle:
         self.redis_port = redis_port
         self.table = table
         self.recorder = recorder
-        self.program = [str(build / "riffle"), "--redis", f"redis://{HOST}:{redis_port}"]
+        self.url = f"redis://{HOST}:{redis_port}"
+        self.program = [str(build / "riffle"), "--redis", self.url]
 
     def note(self, name: str, figure: float) -> None:
         self.recorder.note("riffle", f"{self.table.name}.{name}", figure)
@@ -54,11 +56,27 @@ class Riffle:
             yield RiffleClient(http, self.table), port, process
 
     def measure(self) -> None:
+        self.measure_import()
+        if self.table is USERS:
+            self.measure_export_and_scans()
+            self.measure_process_on_view()
+        with self.measure_local_engine() as (client, port):
+            if self.table is USERS:
+                self.measure_floor(client)
+                self.measure_facets_and_around(client)
+                measure_during_writes(client, port, self.table, WORKLOAD, self.recorder)
+                measure_bulk_writes(client, self.table, self.recorder)
+        if self.table is USERS:
+            measure_interfaces(self.build, self.url, self.table, WORKLOAD, self.recorder)
+
+    def measure_import(self) -> None:
         self.note("import_s", self.import_table(self.table.name, self.table.path))
         with redis.Redis(HOST, self.redis_port) as client:
             self.note("redis_mb", client.info()["used_memory"] / 1e6)
-        if self.table is USERS:
-            self.measure_other_interfaces()
+
+    @contextmanager
+    def measure_local_engine(self) -> Iterator[tuple[RiffleClient, int]]:
+        """Then yields a client and the port, while the server still runs."""
         start = time.monotonic()
         with self.serve("local") as (client, port, process):
             self.note("start_s", time.monotonic() - start)
@@ -66,10 +84,7 @@ class Riffle:
             status = Path(f"/proc/{process}/status").read_text()
             for name, label in (("server_mb", "VmRSS"), ("server_peak_mb", "VmHWM")):
                 self.note(name, int(re.findall(label + r":\s*(\d+)", status)[0]) * 1024 / 1e6)
-            if self.table is USERS:
-                self.measure_floor(client)
-                self.measure_facets_and_around(client)
-                measure_during_writes(client, port, self.table, WORKLOAD, self.recorder)
+            yield client, port
 
     def measure_floor(self, client: RiffleClient) -> None:
         query = Query(None, "-score")
@@ -100,10 +115,12 @@ class Riffle:
         self.recorder.note("riffle", "three_facets_worst_x", max(facets))
         self.recorder.note("riffle", "around_x", statistics.geometric_mean(around))
 
-    def measure_other_interfaces(self) -> None:
+    def measure_export_and_scans(self) -> None:
         self.note("export_s", seconds_to_run([*self.program, "export", self.table.name]))
         with self.serve("redis") as (client, _, _):
             self.recorder.time_classes("riffle_redis", self.table, client.prepare, RECIPE_CLASSES)
+
+    def measure_process_on_view(self) -> None:
         with scratch() as folder:
             (folder / "sample.jsonl").write_text(
                 "\n".join(map(to_json, self.table.sample)), encoding="utf-8")

@@ -1,4 +1,4 @@
-"""Queries on the users table while another process changes it."""
+"""Writes to the users table over HTTP, and queries while another process makes them."""
 
 import random
 import statistics
@@ -12,15 +12,30 @@ from servers import Http
 from systems.riffle_client import RiffleClient
 from timing import Ask, Recorder, timed
 
+RECORDS = "/v1/collections/users/records"
 WRITES_PER_SECOND = 1000
 SECONDS = 10
+
+
+def replacement(r: random.Random, sample: list[Record], rows: int) -> bytes:
+    return to_json(r.choice(sample) | {"id": r.randint(1, rows)}).encode()
+
+
+def measure_bulk_writes(client: RiffleClient, users: Table, recorder: Recorder) -> None:
+    r = random.Random(6)
+    times = []
+    for _ in range(21):
+        body = b"\n".join(replacement(r, users.sample, users.rows) for _ in range(1000))
+        sent = time.perf_counter()
+        client.http("POST", RECORDS, body)
+        times.append(1000 * (time.perf_counter() - sent))
+    recorder.note("riffle", "bulk_write_ms", statistics.median(times))
 
 
 def write_steadily(port: int, sample: list[Record], rows: int) -> list[float]:
     """Replaces random records, one for each request. Returns the milliseconds that each took."""
     r = random.Random(5)
-    bodies = [to_json(r.choice(sample) | {"id": r.randint(1, rows)}).encode()
-              for _ in range(WRITES_PER_SECOND * SECONDS)]
+    bodies = [replacement(r, sample, rows) for _ in range(WRITES_PER_SECOND * SECONDS)]
     times = []
     with closing(Http(port)) as http:
         start = time.perf_counter()
@@ -29,7 +44,7 @@ def write_steadily(port: int, sample: list[Record], rows: int) -> list[float]:
             sent = time.perf_counter()
             if sent - start > SECONDS:
                 break
-            http("POST", "/v1/collections/users/records", body)
+            http("POST", RECORDS, body)
             times.append(1000 * (time.perf_counter() - sent))
     return times
 

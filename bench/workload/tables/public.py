@@ -1,8 +1,10 @@
-"""Two real tables, read from the folder of test data beside the repository."""
+"""Real tables, read from the folder of test data beside the repository."""
 
 import csv
+import json
 import random
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 from query import Draw, Query, Record, Table
@@ -15,12 +17,16 @@ def read(name: str) -> Iterator[tuple[int, dict[str, str]]]:
         yield from enumerate(csv.DictReader(lines))
 
 
-def streets(_rows: int) -> Iterator[Record]:
-    for _, row in read("china-streets.csv"):
+def read_json(name: str) -> list[Record]:
+    return list(json.loads((DATA / name).read_bytes()))
+
+
+def places(name: str, _rows: int) -> Iterator[Record]:
+    for _, row in read(name):
         yield {"id": int(row["code"]), "name": row["name"], "province": int(row["provinceCode"])}
 
 
-def street_classes(r: random.Random, table: Table) -> dict[str, Draw]:
+def place_classes(r: random.Random, table: Table) -> dict[str, Draw]:
     return {
         "one_character": lambda: Query(
             ["CONTAINS", "name", r.choice(table.sample)["name"][0]], "name"),
@@ -45,13 +51,37 @@ def strike_classes(r: random.Random, table: Table) -> dict[str, Draw]:
     }
 
 
-STREETS = Table(
-    "streets", {"id": "int", "name": "text", "province": "int"}, streets, street_classes,
-    ["(name, id)", "(province, name, id)", "USING gin (name gin_trgm_ops)"])
+def poems(_rows: int) -> Iterator[Record]:
+    for poem in read_json("tang-poems-300.json"):
+        yield {"id": poem["id"], "body": "".join(poem["paragraphs"]), "rank": len(poem["tags"])}
 
-BIRDSTRIKES = Table(
-    "birdstrikes",
-    {"id": "int", "airport": "text", "state": "keyword", "species": "keyword", "cost": "int",
-     "day": "timestamp"},
-    strikes, strike_classes,
-    ['(cost DESC, "day", id)', '(state, "day", id)', "USING gin (airport gin_trgm_ops)"])
+
+def comments(_rows: int) -> Iterator[Record]:
+    for comment in read_json("comments.json"):
+        yield {"id": str(comment["id"]), "body": comment["body"], "rank": comment["likes"]}
+
+
+def goods(_rows: int) -> Iterator[Record]:
+    for product in read_json("products.json"):
+        yield {"id": product["sku"], "body": product["description"], "rank": product["stock"]}
+
+
+def text_classes(r: random.Random, table: Table) -> dict[str, Draw]:
+    return {"excerpt": lambda: Query(
+        ["CONTAINS", "body", r.choice(table.sample)["body"][:r.randint(2, 4)]], "-rank")}
+
+
+PUBLIC_TABLES = [
+    *(Table(name, {"id": "int", "name": "text", "province": "int"},
+            partial(places, f"china-{name}.csv"), place_classes,
+            ["(name, id)", "(province, name, id)", "USING gin (name gin_trgm_ops)"])
+      for name in ("streets", "areas")),
+    Table("birdstrikes",
+          {"id": "int", "airport": "text", "state": "keyword", "species": "keyword", "cost": "int",
+           "day": "timestamp"},
+          strikes, strike_classes,
+          ['(cost DESC, "day", id)', '(state, "day", id)', "USING gin (airport gin_trgm_ops)"]),
+    *(Table(generate.__name__, {"id": "keyword", "body": "text", "rank": "int"}, generate,
+            text_classes, ["(rank, id)", "USING gin (body gin_trgm_ops)"])
+      for generate in (poems, comments, goods)),
+]
