@@ -30,20 +30,15 @@ class SliceProbes {
 
   // Call this first.
   std::vector<uint64_t> sizes() {
-    std::vector<MemberRange> ranges;
-    for (const MemberRange& range : slice_.ranges) {
-      ranges.push_back({"", range.low});
-      ranges.push_back(range);
+    if (slice_.fills_set) {
+      find_extents_of_sets();
+    } else {
+      find_extents_of_ranges();
     }
-    const redis::Replies replies = count_members(ranges);
-    const redis::Reply* reply = replies.begin();
     std::vector<uint64_t> sizes(store_.shards());
     for (size_t shard = 0; shard < store_.shards(); ++shard) {
-      for (size_t range = 0; range < slice_.ranges.size(); ++range) {
-        const uint64_t first = number_in(*reply++);
-        const uint64_t size = number_in(*reply++);
-        extents_[shard].push_back({first, first + size});
-        sizes[shard] += size;
+      for (const RankRange extent : extents_[shard]) {
+        sizes[shard] += extent.size();
       }
     }
     return sizes;
@@ -83,6 +78,35 @@ class SliceProbes {
  private:
   static uint64_t number_in(const redis::Reply& reply) {
     return static_cast<uint64_t>(cache_checked(reply).integer());
+  }
+
+  // This takes no search.
+  void find_extents_of_sets() {
+    redis::Pipeline pipeline;
+    for (const std::string& key : slice_.keys) {
+      pipeline.command("ZCARD", key);
+    }
+    const redis::Replies replies = store_.redis().read(pipeline, call_);
+    for (size_t shard = 0; shard < store_.shards(); ++shard) {
+      extents_[shard].push_back({1, std::max<uint64_t>(number_in(replies[shard]), 1)});
+    }
+  }
+
+  void find_extents_of_ranges() {
+    std::vector<MemberRange> ranges;
+    for (const MemberRange& range : slice_.ranges) {
+      ranges.push_back({"", range.low});
+      ranges.push_back(range);
+    }
+    const redis::Replies replies = count_members(ranges);
+    const redis::Reply* reply = replies.begin();
+    for (size_t shard = 0; shard < store_.shards(); ++shard) {
+      for (size_t range = 0; range < slice_.ranges.size(); ++range) {
+        const uint64_t first = number_in(*reply++);
+        const uint64_t size = number_in(*reply++);
+        extents_[shard].push_back({first, first + size});
+      }
+    }
   }
 
   // By shard, then by range.
