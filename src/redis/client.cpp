@@ -39,12 +39,13 @@ uint16_t first_slot_of(const Layout& layout, size_t master) {
 
 }  // namespace
 
-PendingRead::PendingRead(std::unique_ptr<Exchange> exchange) : exchange_(std::move(exchange)) {}
-PendingRead::PendingRead(PendingRead&&) noexcept = default;
-PendingRead& PendingRead::operator=(PendingRead&&) noexcept = default;
-PendingRead::~PendingRead() = default;
+PendingReplies::PendingReplies(std::unique_ptr<Exchange> exchange)
+    : exchange_(std::move(exchange)) {}
+PendingReplies::PendingReplies(PendingReplies&&) noexcept = default;
+PendingReplies& PendingReplies::operator=(PendingReplies&&) noexcept = default;
+PendingReplies::~PendingReplies() = default;
 
-Replies PendingRead::finish() {
+Replies PendingReplies::finish() {
   return exchange_->finish();
 }
 
@@ -58,13 +59,17 @@ Replies Client::read(const Pipeline& pipeline, Call& call) {
   return Exchange(*topology_, pipeline, call, {}).finish();
 }
 
-PendingRead Client::begin_read(const Pipeline& pipeline, Call& call) {
-  return PendingRead(std::make_unique<Exchange>(*topology_, pipeline, call, Exchange::Terms{}));
+PendingReplies Client::begin_read(const Pipeline& pipeline, Call& call) {
+  return PendingReplies(std::make_unique<Exchange>(*topology_, pipeline, call, Exchange::Terms{}));
 }
 
 Replies Client::write(const Pipeline& pipeline, Call& call) {
-  return Exchange(*topology_, pipeline, call, {.is_write = true, .wait_replicas = wait_replicas_})
-      .finish();
+  return begin_write(pipeline, call).finish();
+}
+
+PendingReplies Client::begin_write(const Pipeline& pipeline, Call& call) {
+  const Exchange::Terms terms{.is_write = true, .wait_replicas = wait_replicas_};
+  return PendingReplies(std::make_unique<Exchange>(*topology_, pipeline, call, terms));
 }
 
 Replies Client::write_repeatable(const Pipeline& pipeline, Call& call) {

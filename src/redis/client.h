@@ -15,20 +15,20 @@ namespace riffle::redis {
 class Exchange;
 class Topology;
 
-// A read that has been sent. The pipeline, the call and the client must outlive it. It may be
-// dropped unfinished.
-class PendingRead {
+// Commands that have been sent. The pipeline, the call and the client must outlive it. A read may
+// be dropped unfinished.
+class PendingReplies {
  public:
-  PendingRead(PendingRead&&) noexcept;
-  PendingRead& operator=(PendingRead&&) noexcept;
-  ~PendingRead();
+  PendingReplies(PendingReplies&&) noexcept;
+  PendingReplies& operator=(PendingReplies&&) noexcept;
+  ~PendingReplies();
 
-  // Waits for the replies, as Client::read does.
+  // Waits for the replies, as Client::read or Client::write does.
   Replies finish();
 
  private:
   friend class Client;
-  explicit PendingRead(std::unique_ptr<Exchange> exchange);
+  explicit PendingReplies(std::unique_ptr<Exchange> exchange);
 
   std::unique_ptr<Exchange> exchange_;
 };
@@ -45,12 +45,13 @@ class Client {
   Replies read(const Pipeline& pipeline, Call& call);
 
   // The same in two halves, to work while Redis does.
-  PendingRead begin_read(const Pipeline& pipeline, Call& call);
+  PendingReplies begin_read(const Pipeline& pipeline, Call& call);
 
   // Never repeats a command that may have run: its reply is Kind::lost. A command that certainly
   // did not run and could not be made to gets an error reply that checked() throws as
   // `unavailable`. With Options::wait_replicas, throws `outcome_unknown` if too few confirm.
   Replies write(const Pipeline& pipeline, Call& call);
+  PendingReplies begin_write(const Pipeline& pipeline, Call& call);
 
   // For writes that are harmless to repeat: as read, but it waits for replicas as write does.
   Replies write_repeatable(const Pipeline& pipeline, Call& call);

@@ -6,14 +6,14 @@
 
 #include <algorithm>
 #include <deque>
+#include <utility>
 #include <vector>
 
-#include <boost/container/small_vector.hpp>
 #include <boost/unordered/unordered_flat_map.hpp>
 
 #include "allocate.lua.h"
+#include "store/chain_planner.h"
 #include "store/lost_reply.h"
-#include "store/random_token.h"
 #include "store/shard_batch.h"
 #include "store/shard_setup.h"
 #include "store/source_versions.h"
@@ -30,10 +30,13 @@ class Commit {
  public:
   Commit(const Store& store, std::span<Write* const> writes, redis::Call& call,
          const Recall& recall)
-      : store_(store), writes_(writes), call_(call), recall_(recall), shards_(store.shards()) {
-    if (store.schema().version()) {
-      versions_.emplace(store.schema());
-    }
+      : store_(store),
+        writes_(writes),
+        call_(call),
+        recall_(recall),
+        shards_(store.shards()),
+        planner_(store.schema(), writes),
+        is_versioned_(store.schema().version().has_value()) {
     boost::unordered_flat_map<std::string_view, Chain*> by_id;
     by_id.reserve(writes.size());
     for (size_t index = 0; index < writes.size(); ++index) {
@@ -43,7 +46,7 @@ class Commit {
         chain = &shards_[store.shard_of(write.id)].waiting.emplace_back();
       }
       chain->push_back(index);
-      may_insert_ |= write.draft.has_value();
+      needs_numbers_ |= write.draft.has_value();
     }
   }
 
@@ -60,9 +63,6 @@ class Commit {
   }
 
  private:
-  // The writes to one id, as indexes.
-  using Chain = boost::container::small_vector<size_t, 1>;
-
   struct Shard {
     std::deque<Chain> waiting;
     size_t batch_limit = kRecordsPerScript;  // Shrinks while batches meet conflicts.
@@ -84,6 +84,13 @@ class Commit {
     size_t chains = 0;
   };
 
+  // Attempts that go to Redis together.
+  struct Parcel {
+    std::vector<Attempt> attempts;
+    redis::Pipeline pipeline;
+    std::optional<redis::PendingReplies> replies;  // Once it is sent.
+  };
+
   void run_round() {
     if (call_.expired()) {
       throw Error(ErrorCode::unavailable,
@@ -96,7 +103,8 @@ class Commit {
       if (!shards_[shard].has_work()) {
         continue;
       }
-      readings.push_back({shard, ShardRead(*reply++), versions_ ? &checked(*reply++) : nullptr});
+      readings.push_back(
+          {shard, ShardRead(*reply++), is_versioned_ ? &checked(*reply++) : nullptr});
       if (!is_at_revision(store_, readings.back().read, call_)) {
         return;
       }
@@ -105,24 +113,53 @@ class Commit {
       return;
     }
 
-    std::vector<Attempt> attempts;
-    redis::Pipeline pipeline;
-    for (const auto& [shard, read, tombstones] : readings) {
-      Attempt attempt{shard, read.head, ShardBatch(store_, shard, read)};
-      for (; attempt.chains < read.records.size() && !attempt.batch.is_full(); ++attempt.chains) {
-        const redis::Reply& record = read.records[attempt.chains];
-        plan(shards_[shard].waiting[attempt.chains], record.is_nil() ? "" : record.string(),
-             versions_ ? (*tombstones)[attempt.chains].string() : "", attempt.batch);
+    // Whatever has been sent must get its outcome, even if planning the rest fails.
+    std::deque<Parcel> parcels(1);
+    std::exception_ptr failure;
+    try {
+      plan_and_send(readings, parcels);
+    } catch (...) {
+      failure = std::current_exception();
+    }
+    for (Parcel& parcel : parcels) {
+      if (parcel.replies && !receive(parcel)) {
+        failure = std::make_exception_ptr(
+            Error(ErrorCode::unavailable, "not sent, after an earlier part of the write failed"));
       }
+    }
+    if (failure) {
+      std::rethrow_exception(failure);
+    }
+  }
+
+  // A large round goes in several parcels, so that Redis applies one while the next is planned.
+  void plan_and_send(const std::vector<Reading>& readings, std::deque<Parcel>& parcels) {
+    constexpr size_t kParcelBytes = size_t{256} << 10;
+    for (const Reading& reading : readings) {
+      Parcel& parcel = parcels.back();
+      Attempt attempt = plan_attempt(reading);
       if (attempt.batch.empty()) {
-        settle(shards_[shard], attempt.chains);
+        settle(shards_[attempt.shard], attempt.chains);
       } else {
-        attempts.emplace_back(std::move(attempt)).batch.append_to(pipeline);
+        parcel.attempts.emplace_back(std::move(attempt)).batch.append_to(parcel.pipeline);
+      }
+      const bool is_last = &reading == &readings.back() && !parcel.attempts.empty();
+      if (is_last || parcel.pipeline.encoded().size() >= kParcelBytes) {
+        parcel.replies = store_.redis().begin_write(parcel.pipeline, call_);
+        parcels.emplace_back();
       }
     }
-    if (!attempts.empty()) {
-      send(pipeline, attempts);
+  }
+
+  Attempt plan_attempt(const Reading& reading) {
+    const auto& [shard, read, tombstones] = reading;
+    Attempt attempt{shard, read.head, ShardBatch(store_, shard, read)};
+    for (; attempt.chains < read.records.size() && !attempt.batch.is_full(); ++attempt.chains) {
+      const redis::Reply& record = read.records[attempt.chains];
+      planner_.plan(shards_[shard].waiting[attempt.chains], record.is_nil() ? "" : record.string(),
+                    is_versioned_ ? (*tombstones)[attempt.chains].string() : "", attempt.batch);
     }
+    return attempt;
   }
 
   redis::Replies read() {
@@ -133,17 +170,16 @@ class Commit {
         continue;
       }
       append_next_ids(store_.call_read(pipeline, index), shard);
-      if (versions_) {
+      if (is_versioned_) {
         append_next_ids(call_read_tombstones(store_, pipeline, index), shard);
       }
     }
-    const bool allocates = may_insert_ && first_created_ == 0;
-    if (allocates) {
+    if (needs_numbers_) {
       call_allocate(pipeline, store_, writes_.size());
     }
     redis::Replies replies = store_.redis().read(pipeline, call_);
-    if (allocates) {
-      first_created_ = checked(replies[replies.size() - 1]).integer();
+    if (std::exchange(needs_numbers_, false)) {
+      planner_.number_inserts_from(checked(replies[replies.size() - 1]).integer());
     }
     return replies;
   }
@@ -185,90 +221,17 @@ class Commit {
     fail(shard, 1);
   }
 
-  // Plays the chain's writes over the record as it was read, and adds their net change.
-  void plan(const Chain& chain, std::string_view before, std::string_view tombstone,
-            ShardBatch& batch) {
-    if (writes_[chain.front()]->is_backfill) {
-      return plan_backfill(*writes_[chain.front()], before, batch);
-    }
-
-    auto current = before.empty() ? std::nullopt : std::optional(StoredRecord::decode(before));
-    if (versions_) {
-      versions_->start(current, tombstone);
-    }
-    const Write* last = nullptr;
-    for (const size_t index : chain) {
-      Write& write = *writes_[index];
-      const int64_t created =
-          current ? current->created : first_created_ + static_cast<int64_t>(index);
-      decide(write, current, created);
-      if (write.outcome != Write::Outcome::written) {
-        continue;
-      }
-      last = &write;
-      write.version = next_version_++;
-      current.reset();
-      if (write.draft) {
-        current = {write.version, created, 0, write.draft->json};
-      }
-    }
-    const bool changes = last != nullptr && (!before.empty() || current);
-    if (versions_) {
-      plan_tombstone(writes_[chain.front()]->id, tombstone, changes, batch);
-    }
-    if (!changes) {
-      return;
-    }
-    batch.change(last->id, before, current ? &*last->draft : nullptr, last->version,
-                 current ? current->created : 0);
-  }
-
-  // A delete that comes before its record leaves only a tombstone.
-  void plan_tombstone(std::string_view id, std::string_view before, bool changes_record,
-                      ShardBatch& batch) const {
-    std::optional<std::string> after = versions_->new_tombstone();
-    if (!changes_record && !after) {
-      return;
-    }
-    if (!changes_record) {
-      batch.expect(id, 0);
-    }
-    batch.change_tombstone(id, before, std::move(after));
-  }
-
-  void decide(Write& write, const std::optional<StoredRecord>& current, int64_t created) {
-    try {
-      const bool proceeds = !write.decide || write.decide(current, created, write.draft);
-      write.outcome =
-          proceeds && (write.draft || current) ? Write::Outcome::written : Write::Outcome::skipped;
-      if (proceeds && versions_ && !versions_->admit(write)) {
-        write.outcome = Write::Outcome::stale;
-      }
-    } catch (const Error&) {
-      write.end_by_exception(Write::Outcome::refused);
-    }
-  }
-
-  static void plan_backfill(Write& write, std::string_view record, ShardBatch& batch) {
-    try {
-      if (!record.empty()) {
-        batch.backfill(write.id, record);
-      }
-      write.outcome = Write::Outcome::written;
-    } catch (const Error&) {
-      write.end_by_exception(Write::Outcome::refused);
-    }
-  }
-
-  void send(const redis::Pipeline& pipeline, const std::vector<Attempt>& attempts) {
+  // Settles the attempts that applied. Returns false, having failed them all, if no replies came.
+  bool receive(Parcel& parcel) {
+    const std::vector<Attempt>& attempts = parcel.attempts;
     redis::Replies replies;
     try {
-      replies = store_.redis().write(pipeline, call_);
+      replies = parcel.replies->finish();
     } catch (...) {
       for (const Attempt& attempt : attempts) {
         fail(shards_[attempt.shard], attempt.chains);
       }
-      throw Error(ErrorCode::unavailable, "not sent, after an earlier part of the write failed");
+      return false;
     }
     for (size_t i = 0; i < attempts.size(); ++i) {
       const Attempt& attempt = attempts[i];
@@ -287,6 +250,7 @@ class Commit {
         fail(shard, attempt.chains);
       }
     }
+    return true;
   }
 
   // The outcomes that planning gave the shard's first `chains` now stand.
@@ -311,10 +275,9 @@ class Commit {
   redis::Call& call_;
   const Recall& recall_;
   std::vector<Shard> shards_;
-  std::optional<SourceVersions> versions_;
-  bool may_insert_ = false;
-  int64_t first_created_ = 0;
-  uint64_t next_version_ = random_token();
+  ChainPlanner planner_;
+  const bool is_versioned_;
+  bool needs_numbers_ = false;  // For the `_created` of inserts.
 };
 
 }  // namespace

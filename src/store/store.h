@@ -56,9 +56,9 @@ class PendingHeads {
 
  private:
   friend class Store;
-  explicit PendingHeads(redis::PendingRead read) : read_(std::move(read)) {}
+  explicit PendingHeads(redis::PendingReplies read) : read_(std::move(read)) {}
 
-  redis::PendingRead read_;
+  redis::PendingReplies read_;
 };
 
 // Reads one collection as one definition describes it. Immutable and thread-safe.

@@ -1,6 +1,7 @@
 #include <future>
 
 #include "engine/engine_fixture.h"
+#include "support/proxy.h"
 
 namespace riffle::test {
 namespace {
@@ -65,6 +66,21 @@ TEST_P(WriteTest, AddedIdsRiseSoEqualRecordsRepeat) {
             (std::vector<std::string>{R"({"n":3})", R"({"n":1})", R"({"n":1})", R"({"n":2})"}));
   EXPECT_TRUE(refuses([&] { writer_.put(R"({"_id":9000000000000000})"); },
                       ErrorCode::invalid_record, "later"));
+}
+
+TEST_P(WriteTest, ALargeBulkWriteAppliesOnceThoughAPartOfItIsCutOff) {
+  writing_client_.create("items", R"({"fields": {"n": "int"}})");
+  std::vector<std::string> records(3000);
+  for (size_t n = 0; n < records.size(); ++n) {
+    records[n] = fmt::format(R"({{"n":{},"pad":"{:x>400}"}})", n, "");
+  }
+  Proxy proxy(shared_redis().port());
+  const Client client(RedisServer::url_at(proxy.port()), {.prefix = prefix_});
+  proxy.spoil(Proxy::Fault::cut_request, R"("n":2900,)");
+  EXPECT_EQ(client.collection("items").put_many(records).written, records.size());
+  EXPECT_EQ(proxy.pending(), 0U);
+  EXPECT_EQ(reader_.query({}).total, records.size());
+  EXPECT_EQ(writer_.verify(), std::vector<std::string>());
 }
 
 TEST_P(WriteTest, APreconditionGuardsEveryKindOfWrite) {

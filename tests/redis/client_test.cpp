@@ -75,7 +75,7 @@ TEST_F(ClientTest, ADroppedReadLeavesNoReplyForTheNext) {
   pipeline.command("GET", "a");
   Call call(30s);
   client.begin_read(pipeline, call);
-  PendingRead pending = client.begin_read(pipeline, call);
+  PendingReplies pending = client.begin_read(pipeline, call);
   EXPECT_EQ(get(client, "b"), "second");
   EXPECT_EQ(pending.finish()[0].string(), "first");
 }
