@@ -77,7 +77,6 @@ class ArchiveBench {
   bool run() {
     const double small_run = measure_run(load("small", records_.size() / 10));
     Client(redis_.url(), options(Engine::redis)).drop("small");
-    Client(plain_redis_.url()).create("users", fmt::format("{{{}}}", kSchema)).put_many(records_);
     const Collection users = load("users", records_.size());
     const double before = redis_memory();
     const double whole_run = measure_run(users);
@@ -90,6 +89,7 @@ class ArchiveBench {
     report.row("peak heap of the archive run", fmt::format("{:.1f} MB", whole_run),
                fmt::format("a tenth of the records, {:.1f} MB", small_run),
                fmt::format("{:.2f}x", whole_run / small_run), "1.5x", whole_run <= 1.5 * small_run);
+    Client(redis_.url()).create("plain", fmt::format("{{{}}}", kSchema)).put_many(records_);
     prepare_database();
     for (const Engine engine : {Engine::local, Engine::redis}) {
       measure_queries(engine, report);
@@ -153,7 +153,7 @@ class ArchiveBench {
   void measure_queries(Engine engine, Report& report) {
     const std::string name = engine == Engine::local ? "local" : "redis";
     const Collection users = Client(redis_.url(), options(engine)).collection("users");
-    const Collection plain = Client(plain_redis_.url(), {.engine = engine}).collection("users");
+    const Collection plain = Client(redis_.url(), {.engine = engine}).collection("plain");
     users.load_index();
     plain.load_index();
 
@@ -222,7 +222,6 @@ class ArchiveBench {
   test::SqlServer server_;
   const std::string url_;
   const test::RedisServer redis_;
-  const test::RedisServer plain_redis_;
   std::vector<std::string> records_;
   int64_t cutoff_ = 0;
   int64_t middle_ = 0;

@@ -56,7 +56,8 @@ void Snapshot::stream(const Select& select, const Visitor& visit) {
 
 Result Snapshot::answer(const Select& select, redis::Call& call) {
   const Backfill backfill(archive_.store, stamps_, Statement(select.up_to_where).add(select.rest));
-  if (std::optional<Result> kept = backfill.find(call)) {
+  // After one miss, the later questions of the same query would nearly always miss too.
+  if (std::optional<Result> kept = has_used_database() ? std::nullopt : backfill.find(call)) {
     has_used_backfill_ = true;
     return std::move(*kept);
   }

@@ -115,6 +115,12 @@ class TieredQuery {
     if (window.kind == Window::Kind::after || window.kind == Window::Kind::before) {
       return next_to_cursor(std::move(hot));
     }
+    if (hot.total == 0) {
+      hot.total = cold_->size();
+      hot.ranks = window.ranks(hot.total, 0);
+      hot.hits = cold_->at(hot.ranks);
+      return hot;
+    }
     if (!precedes_archive(hot) && cold_->size() > 0) {
       return std::nullopt;
     }
