@@ -13,6 +13,11 @@ bool is_time(const std::optional<std::string>& text) {
   return text && parse_timestamp(*text, TimeZone());
 }
 
+bool is_time_in_some_order(std::string_view text) {
+  return is_time(with_year_first(text, DateOrder::day_first)) ||
+         is_time(with_year_first(text, DateOrder::month_first));
+}
+
 size_t significant_digits(std::string_view number) {
   number = number.substr(0, number.find_first_of("eE"));
   const size_t first = number.find_first_of("123456789");
@@ -110,7 +115,9 @@ std::optional<std::string> FieldEvidence::remark() const {
     return "stays text; if it holds numbers, pass --decimal point or --decimal comma";
   }
   if ((kinds_ & kUnreadTime) != 0 && only(kUnreadTime | kTime)) {
-    return "stays text; if it holds dates, pass --date-order dmy or --date-order mdy";
+    return has_cell_
+               ? "stays text; if it holds dates, pass --date-order dmy or --date-order mdy"
+               : "stays text: day and month are never guessed, so a date needs its year first";
   }
   if ((kinds_ & kString) != 0 && numbers_ > count_ / 2) {
     return "is mostly numbers, but stays text to keep " + first_string_ +
@@ -143,7 +150,10 @@ FieldEvidence::Kind FieldEvidence::kind_of_string(std::string_view text) {
   if (text == "true" || text == "false") {
     return kBoolean;
   }
-  return parse_timestamp(text, TimeZone()) ? kTime : kString;
+  if (parse_timestamp(text, TimeZone())) {
+    return kTime;
+  }
+  return is_time_in_some_order(text) ? kUnreadTime : kString;
 }
 
 FieldEvidence::Kind FieldEvidence::kind_of_cell(std::string_view cell, const Notation& notation) {
@@ -166,9 +176,7 @@ FieldEvidence::Kind FieldEvidence::kind_of_cell(std::string_view cell, const Not
   if (ungrouped_number(cell, DecimalMark::point) || ungrouped_number(cell, DecimalMark::comma)) {
     return kUnreadNumber;
   }
-  const bool is_date = is_time(with_year_first(cell, DateOrder::day_first)) ||
-                       is_time(with_year_first(cell, DateOrder::month_first));
-  return is_date ? kUnreadTime : kString;
+  return is_time_in_some_order(cell) ? kUnreadTime : kString;
 }
 
 }  // namespace riffle::io

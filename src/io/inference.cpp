@@ -130,8 +130,7 @@ std::string Inference::schema(const Reporter& reporter) {
   size_t declared = id != nullptr ? 1 : 0;
   for (const Member& field : members_) {
     const FieldEvidence& evidence = field.evidence;
-    const bool is_id = &field == id || (id == nullptr && field.name == kAddedIdName);
-    if (is_id || evidence.is_parent()) {
+    if ((id == nullptr && field.name == kAddedIdName) || evidence.is_parent()) {
       continue;
     }
     const bool is_named = can_name_a_field(field.name);
@@ -139,7 +138,7 @@ std::string Inference::schema(const Reporter& reporter) {
             is_named ? evidence.remark() : "is not indexed: no field can be so named") {
       reporter.notice(fmt::format("{} {}", excerpt(field.name), *remark));
     }
-    if (!is_named || !evidence.type()) {
+    if (&field == id || !is_named || !evidence.type()) {
       continue;
     }
     if (++declared > limits::kFields) {

@@ -38,6 +38,18 @@ TEST(Inference, SeesAColumnChangeTypeLateInTheFile) {
   EXPECT_EQ(reading.records.front(), R"({"id":1,"zip":"12345"})");
 }
 
+TEST(Inference, NamesTheRowThatKeepsTheIdFromBeingANumber) {
+  const Reading reading("id,n\n1,5\n2,6\n3,7\nTotal,18\n");
+  EXPECT_EQ(reading.schema, R"({"id":"id","fields":{"id":"keyword","n":"int"}})");
+  EXPECT_TRUE(mentions(reading.notices, {"\"id\" is mostly numbers", "Total"}));
+}
+
+TEST(Inference, SaysWhyJsonDatesWithTheYearLastStayText) {
+  const Reading reading(R"({"id":1,"at":"3/14/2026"})");
+  EXPECT_EQ(reading.schema, R"({"id":"id","fields":{"id":"int","at":"text"}})");
+  EXPECT_TRUE(mentions(reading.notices, {"\"at\" stays text", "year first"}));
+}
+
 TEST(Inference, MakesListsAndDottedFields) {
   EXPECT_EQ(Reading(R"({"id":"a","tags":["x"],"n":"42","to":{"zip":7},"of":[{"k":1.5}],"no":null}
                        {"id":"b","tags":[],"at":"2026-03-01","ok":true})")
