@@ -14,7 +14,7 @@ from timing import Ask, Recorder, timed
 
 RECORDS = "/v1/collections/users/records"
 WRITES_PER_SECOND = 1000
-SECONDS = 10
+SECONDS = 24
 
 
 def replacement(r: random.Random, sample: list[Record], rows: int) -> bytes:
@@ -68,7 +68,7 @@ def measure_during_writes(client: RiffleClient, port: int, users: Table, workloa
     mixes = {"workload": {name: asks.pop(name) for name in workload}, "shapes": asks}
     with ProcessPoolExecutor(1) as pool:
         pool.submit(int).result()  # Forking slows this process for a while, so it comes first.
-        quiet = {name: time_classes(mix, SECONDS / 5) for name, mix in mixes.items()}
+        quiet = {name: time_classes(mix, SECONDS / 3) for name, mix in mixes.items()}
         writer = pool.submit(write_steadily, port, users.sample, users.rows)
         time.sleep(SECONDS / 5)
         busy = {name: time_classes(mix, SECONDS / 3) for name, mix in mixes.items()}
