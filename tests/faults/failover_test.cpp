@@ -2,6 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include <stdexcept>
+
 #include "faults/campaign.h"
 #include "support/cluster.h"
 #include "support/sentinel.h"
@@ -24,8 +26,13 @@ void fail_over(Trial& trial, const RedisServer& master, const RedisServer& repli
                const std::function<void()>& replace_master) {
   Rollback rollback{.kept_before = Clock::now()};
   const uint64_t offset = std::stoull(master.info("master_repl_offset"));
-  test::wait_until("the replica has caught up",
-                   [&] { return std::stoull(replica.info("slave_repl_offset")) >= offset; });
+  test::wait_until("the replica has caught up", [&] {
+    const std::string reached = replica.info("slave_repl_offset");
+    if (reached.empty()) {
+      throw std::runtime_error("the replica took over unasked, as it can on an overloaded machine");
+    }
+    return std::stoull(reached) >= offset;
+  });
   rollback.span.began = Clock::now();
   replace_master();
   rollback.span.ended = Clock::now();
@@ -105,8 +112,18 @@ class InACluster : public testing::Test {
   // A planned failover loses nothing.
   void replace_a_master() {
     const RedisServer& replica = cluster.replica_of(cluster.master_of(random_key()));
-    replica.command({"CLUSTER", "FAILOVER"});
-    test::wait_until("the replica is promoted", [&] { return replica.info("role") == "master"; });
+    // Redis abandons the attempt after five seconds, as it may soon after an earlier election.
+    Clock::time_point next_attempt;
+    test::wait_until("the replica is promoted", [&] {
+      if (replica.info("role") == "master") {
+        return true;
+      }
+      if (Clock::now() > next_attempt) {
+        replica.command({"CLUSTER", "FAILOVER"});
+        next_attempt = Clock::now() + std::chrono::seconds(6);
+      }
+      return false;
+    });
     cluster.await_agreement();
   }
 
