@@ -2,7 +2,8 @@
 
 #include <gtest/gtest.h>
 
-#include <stdexcept>
+#include <map>
+#include <thread>
 
 #include "faults/campaign.h"
 #include "support/cluster.h"
@@ -26,13 +27,8 @@ void fail_over(Trial& trial, const RedisServer& master, const RedisServer& repli
                const std::function<void()>& replace_master) {
   Rollback rollback{.kept_before = Clock::now()};
   const uint64_t offset = std::stoull(master.info("master_repl_offset"));
-  test::wait_until("the replica has caught up", [&] {
-    const std::string reached = replica.info("slave_repl_offset");
-    if (reached.empty()) {
-      throw std::runtime_error("the replica took over unasked, as it can on an overloaded machine");
-    }
-    return std::stoull(reached) >= offset;
-  });
+  test::wait_until("the replica has caught up",
+                   [&] { return std::stoull(replica.info("slave_repl_offset")) >= offset; });
   rollback.span.began = Clock::now();
   replace_master();
   rollback.span.ended = Clock::now();
@@ -99,11 +95,20 @@ class InACluster : public testing::Test {
     return keys.at(trial.random_below(keys.size()));
   }
 
+  // A node holds no new election for four seconds after its last. Meanwhile it may not take over at
+  // all, or do so under its old epoch, and then yield to a master that restarts with an older dump.
+  const RedisServer& electable_replica_of(const RedisServer& master) {
+    const RedisServer& replica = cluster.replica_of(master);
+    std::this_thread::sleep_until(elected_at[&replica] + std::chrono::milliseconds(4500));
+    return replica;
+  }
+
   void kill_a_master() {
     RedisServer& master = cluster.master_of(random_key());
-    const RedisServer& replica = cluster.replica_of(master);
+    const RedisServer& replica = electable_replica_of(master);
     fail_over(trial, master, replica, [&] {
       kill_ahead_of_replica(trial, master, replica);
+      elected_at[&replica] = Clock::now();
       master.start();
       cluster.await_agreement();
     });
@@ -111,19 +116,10 @@ class InACluster : public testing::Test {
 
   // A planned failover loses nothing.
   void replace_a_master() {
-    const RedisServer& replica = cluster.replica_of(cluster.master_of(random_key()));
-    // Redis abandons the attempt after five seconds, as it may soon after an earlier election.
-    Clock::time_point next_attempt;
-    test::wait_until("the replica is promoted", [&] {
-      if (replica.info("role") == "master") {
-        return true;
-      }
-      if (Clock::now() > next_attempt) {
-        replica.command({"CLUSTER", "FAILOVER"});
-        next_attempt = Clock::now() + std::chrono::seconds(6);
-      }
-      return false;
-    });
+    const RedisServer& replica = electable_replica_of(cluster.master_of(random_key()));
+    replica.command({"CLUSTER", "FAILOVER"});
+    test::wait_until("the replica is promoted", [&] { return replica.info("role") == "master"; });
+    elected_at[&replica] = Clock::now();
     cluster.await_agreement();
   }
 
@@ -153,6 +149,7 @@ class InACluster : public testing::Test {
   }
 
   test::RedisCluster cluster{true};
+  std::map<const RedisServer*, Clock::time_point> elected_at;
   Trial trial{replicated_setup(cluster.url())};
   const Witness::Party scanner{
       Client(cluster.url(), {.max_result_sets = 0, .page_cache_bytes = 0})};
