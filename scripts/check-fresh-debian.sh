@@ -19,6 +19,10 @@ debootstrap --variant=minbase --include=make,sudo bookworm base "$@" > debootstr
   { tail debootstrap.log; exit 1; }
 printf '#!/bin/sh\nexit 101\n' > base/usr/sbin/policy-rc.d  # Installing starts no services.
 chmod +x base/usr/sbin/policy-rc.d
+# The packages are reached as this machine reaches them: by its names, proxy and authorities.
+cp /etc/hosts base/etc/hosts
+cp /etc/ssl/certs/ca-certificates.crt base/etc/host-authorities.crt
+echo 'cafile=/etc/host-authorities.crt' | tee base/root/.npmrc > base/etc/skel/.npmrc
 apt-config dump | grep -i '^Acquire::.*Proxy' > base/etc/apt/apt.conf.d/proxy || true
 chroot base useradd --create-home newcomer
 echo 'newcomer ALL=(ALL) NOPASSWD: ALL' > base/etc/sudoers.d/newcomer

@@ -4,5 +4,5 @@ set -eu
 RIFFLE_PROGRAM=$(realpath "$1")
 export RIFFLE_PROGRAM
 cd "$(dirname "$0")/../web"
-npm install --no-save --silent
+npm install --no-save --loglevel=error
 node --test test/*.test.js
