@@ -1,9 +1,7 @@
 #include "engine/tier_facets.h"
 
-#include <algorithm>
-#include <tuple>
-
 #include <boost/unordered/unordered_flat_map.hpp>
+
 #include "query/facet_order.h"
 
 namespace riffle::engine {

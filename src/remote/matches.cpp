@@ -1,7 +1,6 @@
 #include "remote/matches.h"
 
 #include <algorithm>
-#include <tuple>
 
 #include "model/row_packer.h"
 #include "query/facet_order.h"

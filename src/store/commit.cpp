@@ -35,8 +35,7 @@ class Commit {
         call_(call),
         recall_(recall),
         shards_(store.shards()),
-        planner_(store.schema(), writes),
-        is_versioned_(store.schema().version().has_value()) {
+        planner_(store.schema(), writes) {
     boost::unordered_flat_map<std::string_view, Chain*> by_id;
     by_id.reserve(writes.size());
     for (size_t index = 0; index < writes.size(); ++index) {
@@ -91,6 +90,8 @@ class Commit {
     std::optional<redis::PendingReplies> replies;  // Once it is sent.
   };
 
+  bool is_versioned() const { return store_.schema().version().has_value(); }
+
   void run_round() {
     if (call_.expired()) {
       throw Error(ErrorCode::unavailable,
@@ -104,7 +105,7 @@ class Commit {
         continue;
       }
       readings.push_back(
-          {shard, ShardRead(*reply++), is_versioned_ ? &checked(*reply++) : nullptr});
+          {shard, ShardRead(*reply++), is_versioned() ? &checked(*reply++) : nullptr});
       if (!is_at_revision(store_, readings.back().read, call_)) {
         return;
       }
@@ -157,7 +158,7 @@ class Commit {
     for (; attempt.chains < read.records.size() && !attempt.batch.is_full(); ++attempt.chains) {
       const redis::Reply& record = read.records[attempt.chains];
       planner_.plan(shards_[shard].waiting[attempt.chains], record.is_nil() ? "" : record.string(),
-                    is_versioned_ ? (*tombstones)[attempt.chains].string() : "", attempt.batch);
+                    is_versioned() ? (*tombstones)[attempt.chains].string() : "", attempt.batch);
     }
     return attempt;
   }
@@ -170,7 +171,7 @@ class Commit {
         continue;
       }
       append_next_ids(store_.call_read(pipeline, index), shard);
-      if (is_versioned_) {
+      if (is_versioned()) {
         append_next_ids(call_read_tombstones(store_, pipeline, index), shard);
       }
     }
@@ -276,7 +277,6 @@ class Commit {
   const Recall& recall_;
   std::vector<Shard> shards_;
   ChainPlanner planner_;
-  const bool is_versioned_;
   bool needs_numbers_ = false;  // For the `_created` of inserts.
 };
 

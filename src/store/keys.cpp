@@ -51,11 +51,11 @@ std::string Keys::view(size_t shard, uint64_t generation, size_t view) const {
   return fmt::format("{}view:{}:{}", stems_[shard], generation, view);
 }
 
-void Keys::append_derived(std::vector<std::string>& keys, size_t shard,
-                          const Generation& generation) const {
-  keys.push_back(rows(shard, generation.number));
-  for (size_t index = 0; index < generation.schema->views().size(); ++index) {
-    keys.push_back(view(shard, generation.number, index));
+void Keys::append_derived(std::vector<std::string>& keys, size_t shard, uint64_t generation,
+                          size_t views) const {
+  keys.push_back(rows(shard, generation));
+  for (size_t index = 0; index < views; ++index) {
+    keys.push_back(view(shard, generation, index));
   }
 }
 

@@ -49,8 +49,12 @@ class Keys {
   std::string view(size_t shard, uint64_t generation, size_t view) const;
 
   // Appends the rows, then each view.
+  void append_derived(std::vector<std::string>& keys, size_t shard, uint64_t generation,
+                      size_t views) const;
   void append_derived(std::vector<std::string>& keys, size_t shard,
-                      const Generation& generation) const;
+                      const Generation& generation) const {
+    append_derived(keys, shard, generation.number, generation.schema->views().size());
+  }
 
   // Any other key in the shard's slot. Riffle's drop and alter do not know it: give it a TTL.
   std::string key(size_t shard, std::string_view role) const;

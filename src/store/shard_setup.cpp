@@ -20,10 +20,7 @@ void append_started(std::vector<std::string>& keys, const Keys& names, size_t sh
                     const redis::Reply& started) {
   std::istringstream numbers(started.checked().is_nil() ? "" : std::string(started.string()));
   for (uint64_t generation = 0, views = 0; numbers >> generation >> views;) {
-    keys.push_back(names.rows(shard, generation));
-    for (size_t view = 0; view < views; ++view) {
-      keys.push_back(names.view(shard, generation, view));
-    }
+    names.append_derived(keys, shard, generation, views);
   }
 }
 
