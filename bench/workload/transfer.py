@@ -17,6 +17,7 @@ from arguments import common_parser
 from query import to_json
 from report import deliver, number, table
 from servers import HOST, redis_server, scratch, seconds_to_run
+from systems.recipe import seconds_for_plain_writes
 from tables.users import USERS
 
 BYTES_FOR_DISTINCT_ID = 8
@@ -40,38 +41,32 @@ class Ratio:
 
 
 @contextmanager
-def fresh_redis(build: Path) -> Iterator[tuple[list[str], list[str]]]:
-    """Yields the first words of riffle and of redis-cli."""
+def fresh_redis(build: Path) -> Iterator[list[str]]:
+    """Yields the first words of a riffle command."""
     with redis_server() as port:
-        yield ([str(build / "riffle"), "--redis", f"redis://{HOST}:{port}"],
-               ["redis-cli", "-h", HOST, "-p", str(port)])
+        yield [str(build / "riffle"), "--redis", f"redis://{HOST}:{port}"]
 
 
-def write_other_forms(sheet: Path, commands: Path) -> None:
-    """The users as CSV, and as the HSET commands that store each one's JSON under its id."""
-    with USERS.path.open("rb") as lines, sheet.open("w", encoding="utf-8", newline="") as rows, \
-            commands.open("wb") as protocol:
+def write_csv(sheet: Path) -> None:
+    with USERS.path.open("rb") as lines, sheet.open("w", encoding="utf-8", newline="") as rows:
         writer = csv.DictWriter(rows, USERS.fields)
         writer.writeheader()
-        for line in map(bytes.strip, lines):
-            record = json.loads(line)
+        for record in map(json.loads, lines):
             writer.writerow(record | {"tags": ",".join(record["tags"])})
-            words = [b"HSET", b"users", b"%d" % record["id"], line]
-            protocol.write(b"*4\r\n" + b"".join(b"$%d\r\n%s\r\n" % (len(w), w) for w in words))
 
 
 def measure_speed(build: Path, folder: Path) -> Iterator[Ratio]:
-    sheet, commands = folder / "users.csv", folder / "users.resp"
-    write_other_forms(sheet, commands)
-    with fresh_redis(build) as (_, redis_cli), commands.open("rb") as protocol:
-        hset = seconds_to_run([*redis_cli, "--pipe"], stdin=protocol)
+    sheet = folder / "users.csv"
+    write_csv(sheet)
+    with redis_server() as port:
+        hset = seconds_for_plain_writes(USERS, port)
 
     schema = ["--schema", to_json({"id": "id", "fields": USERS.fields})]
     ways: dict[str, list[str]] = {"with a schema": schema, "inferred": []}
     for way, options in ways.items():
-        with fresh_redis(build) as (riffle, _):
+        with fresh_redis(build) as riffle:
             from_csv = seconds_to_run([*riffle, "import", "users", str(sheet), *options])
-        with fresh_redis(build) as (riffle, _):
+        with fresh_redis(build) as riffle:
             from_json = seconds_to_run([*riffle, "import", "users", str(USERS.path), *options])
             yield Ratio(f"Import {way}, against pipelined HSET", from_json, hset, "s", 3)
             yield Ratio(f"Import of CSV {way}, against JSON Lines", from_csv, from_json, "s", 1.3)
@@ -87,7 +82,7 @@ def import_megabytes(build: Path, folder: Path, rows: int) -> float:
         array.write('[{"id":0}')
         array.writelines(f',{{"id":{row}}}' for row in range(1, rows))
         array.write("]")
-    with fresh_redis(build) as (riffle, _):
+    with fresh_redis(build) as riffle:
         importer = subprocess.Popen([*riffle, "import", "ids", str(path)],
                                     stdout=subprocess.DEVNULL)
         _, status, usage = os.wait4(importer.pid, 0)
