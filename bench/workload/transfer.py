@@ -17,7 +17,7 @@ from arguments import common_parser
 from query import to_json
 from report import deliver, number, table
 from servers import HOST, redis_server, scratch, seconds_to_run
-from systems.recipe import seconds_for_plain_writes
+from systems.plain import seconds_for_plain_writes
 from tables.users import USERS
 
 BYTES_FOR_DISTINCT_ID = 8

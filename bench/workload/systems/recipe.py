@@ -6,7 +6,8 @@ from functools import partial
 import redis
 
 from query import WILDCARDS, Answer, Query, Table
-from servers import HOST, redis_server, scratch, seconds_to_run
+from servers import HOST, redis_server
+from systems.plain import seconds_for_plain_writes
 from timing import Ask, Recorder, batches
 
 # The classes of the users table that a MATCH pattern can express.
@@ -30,18 +31,6 @@ def prepare(client: redis.Redis, table: Table, query: Query) -> Ask:
         return Answer(client.zcard(pattern), None)
 
     return ask
-
-
-def seconds_for_plain_writes(table: Table, port: int) -> float:
-    """One pipelined HSET for each record, from commands that are already encoded."""
-    with scratch() as folder:
-        with table.path.open("rb") as lines, (folder / "commands").open("wb") as out:
-            for number, line in enumerate(lines):
-                words = (b"HSET", b"plain", b"%d" % number, line.rstrip())
-                out.write(b"*4\r\n" + b"".join(b"$%d\r\n%s\r\n" % (len(w), w) for w in words))
-        with (folder / "commands").open("rb") as commands:
-            return seconds_to_run(["redis-cli", "-h", HOST, "-p", str(port), "--pipe"],
-                                  stdin=commands)
 
 
 def measure_recipe(users: Table, recorder: Recorder) -> None:
